@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint typecheck
+
+run: $(VENV)/.installed
+	$(BIN)/lcs run experiment=tau_gamma
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy cannot follow the renaming of folders on install, so it reads them through links with their import names.
+typecheck: $(VENV)/.installed-dev
+	mkdir -p build/typecheck
+	ln -sfn ../../lcs_core build/typecheck/lcs_core
+	ln -sfn ../../analysis build/typecheck/lcs_analysis
+	ln -sfn ../../sweeps build/typecheck/lcs_sweeps
+	cd build/typecheck && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml -p lcs_core -p lcs_analysis -p lcs_sweeps
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit("lcs-sweeps needs Python 3.11 or later: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/.installed

@@ -1,0 +1,1 @@
+"""The learners that Wilson compares ZCS with."""

@@ -1,0 +1,140 @@
+"""Tabular Q-learning (Wilson 1994, eq. 3), with a row for each distinct observation."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from ..compiled_agent import CompiledAgent
+from ..inputs import ABSENT, InputTable, new_input_table
+from ..jit import Floats, Scalars, Words, compiled, scalars
+from ..parameters import Parameters, parameter
+from ..result import Rule
+from ..rng import Purpose, Stream, stream
+from ..spaces import Spaces, unpack_bits, word_count
+
+MAX_TABLE_ENTRIES = 2**26
+
+_last = scalars(row=np.int64, action=np.int64)
+
+
+@compiled
+class QState(NamedTuple):
+    beta: float
+    gamma: float
+    epsilon: float  # 0 under interval estimation
+    width: float  # of the interval above Q, in standard deviations of the target; 0 under ε-greedy
+    observations: InputTable
+    q: Floats  # (observations, actions)
+    variance: Floats  # the exponential average of the squared error of each Q
+    last: Scalars
+    rng: Stream
+
+    def act(self, observation: Words) -> int:
+        row = self.observations.add(observation)
+        explores = self.epsilon > 0 and self.rng.uniform() < self.epsilon
+        self.last.row = row
+        self.last.action = self.rng.below(self.q.shape[1]) if explores else self.most_promising(row)
+        return int(self.last.action)
+
+    def most_promising(self, row: int) -> int:
+        """The action with the highest upper bound. Ties are broken uniformly."""
+        best, highest, ties = 0, -math.inf, 0
+        for action in range(self.q.shape[1]):
+            # IEEE 754 fixes the bits of a square root, unlike those of exp or pow.
+            bound = self.q[row, action] + self.width * math.sqrt(self.variance[row, action])
+            if bound > highest:
+                best, highest, ties = action, bound, 1
+            elif bound == highest:
+                ties += 1
+                if self.rng.below(ties) == 0:
+                    best = action
+        return best
+
+    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+        """A truncated episode would have gone on, so its last update still looks ahead."""
+        following = ABSENT if terminated else self.observations.find(observation)
+        future = 0.0 if following == ABSENT else self.q[following, self.best_action(following)]
+        at = self.last.row, self.last.action
+        error = reward + self.gamma * future - self.q[at]
+        self.q[at] += self.beta * error
+        variance = self.variance[at] + self.beta * (error * error - self.variance[at])
+        self.variance[at] = variance if variance > 1e-200 else 0.0  # denormals are slow
+
+    def best_action(self, row: int) -> int:
+        best = 0
+        for action in range(1, self.q.shape[1]):
+            if self.q[row, action] > self.q[row, best]:
+                best = action
+        return best
+
+    def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
+        row = self.observations.find(observation)
+        return 0 if row == ABSENT else self.best_action(row), memory
+
+
+class QAgent(CompiledAgent):
+    state: QState
+
+    def __init__(self, params: "QLearning", spaces: Spaces, seed: int) -> None:
+        self._initial_variance = params.initial_spread * params.initial_spread
+        interval = params.exploration == "interval"
+        # The standard error of an exponential average is sqrt(β / (2 - β)) standard deviations.
+        width = params.z * math.sqrt(params.beta / (2 - params.beta)) if interval else 0.0
+        epsilon = 0.0 if interval else params.epsilon
+        table = self._new_table(spaces, 1024)
+        super().__init__(
+            spaces, QState(params.beta, params.gamma, epsilon, width, *table, _last(), stream(seed, Purpose.AGENT))
+        )
+
+    def _new_table(self, spaces: Spaces, rows: int) -> tuple[InputTable, Floats, Floats]:
+        if rows * spaces.actions > MAX_TABLE_ENTRIES:
+            raise MemoryError(f"Q-learning's table would pass the limit of {MAX_TABLE_ENTRIES:,} entries")
+        shape = (rows, spaces.actions)
+        return new_input_table(rows, word_count(spaces.bits)), np.zeros(shape), np.full(shape, self._initial_variance)
+
+    def reserve(self) -> int:
+        old, used = self.state, self._rows()
+        if 4 * used > 3 * len(old.q):
+            observations, q, variance = self._new_table(self.spaces, 2 * len(old.q))
+            observations.add_all(old.observations)
+            q[:used], variance[:used] = old.q[:used], old.variance[:used]
+            self.state = old._replace(observations=observations, q=q, variance=variance)
+        return len(self.state.q) - used
+
+    def _rows(self) -> int:
+        return int(self.state.observations.fill["size"])
+
+    def rules(self) -> list[Rule]:
+        """Each entry of the table, as a rule without wildcards whose strength is Q."""
+        return [
+            Rule(unpack_bits(self.state.observations.keys[row], self.spaces.bits), str(action), value)
+            for row in range(self._rows())
+            for action, value in enumerate(self.state.q[row].tolist())
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class QLearning(Parameters):
+    """Tabular Q-learning. β and γ default to those of ZCS, so that a comparison changes the learner alone."""
+
+    name: ClassVar[str] = "q_learning"
+    revision: ClassVar[int] = 1
+
+    beta: float = parameter(0.2, "β: learning rate", above=0, high=1)
+    gamma: float = parameter(0.71, "γ: discount factor", low=0, high=1)
+    exploration: Literal["interval", "epsilon_greedy"] = parameter(
+        "interval", "Take the highest upper confidence bound, or a random action with probability ε"
+    )
+    z: float = parameter(1.96, "Standard errors from an estimate to its upper bound", low=0, high=100)
+    initial_spread: float = parameter(1000.0, "Standard deviation assumed for an untried action", low=0, high=1e12)
+    epsilon: float = parameter(0.1, "ε: probability of a random action", low=0, high=1)
+
+    def idle(self) -> dict[str, str]:
+        if self.exploration == "interval":
+            return {"epsilon": "exploration=epsilon_greedy"}
+        return dict.fromkeys(("z", "initial_spread"), "exploration=interval")
+
+    def build(self, spaces: Spaces, seed: int) -> QAgent:
+        return QAgent(self, spaces, seed)

@@ -1,0 +1,33 @@
+"""The baseline that learns nothing."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from ..compiled_agent import CompiledAgent
+from ..jit import Words, compiled
+from ..parameters import Parameters
+from ..rng import Purpose, Stream, stream
+from ..spaces import Spaces
+
+
+@compiled
+class RandomState(NamedTuple):
+    actions: int
+    rng: Stream
+
+    def act(self, observation: Words) -> int:
+        return self.rng.below(self.actions)
+
+    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class RandomWalk(Parameters):
+    """Chooses every action with equal probability."""
+
+    name: ClassVar[str] = "random"
+    revision: ClassVar[int] = 1
+
+    def build(self, spaces: Spaces, seed: int) -> CompiledAgent:
+        return CompiledAgent(spaces, RandomState(spaces.actions, stream(seed, Purpose.AGENT)))

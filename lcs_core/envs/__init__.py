@@ -1,0 +1,1 @@
+"""Environments. Their public names are exported by `lcs_core`."""

@@ -1,0 +1,74 @@
+"""The Python face of an environment whose state and steps are compiled."""
+
+import functools
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..contract import ContractError
+from ..greedy import PolicyOf
+from ..jit import Words, kernel
+from ..parameters import Parameters
+from ..rng import Purpose, Stream, stream
+from ..spaces import Observation, Spaces, set_bit, word_count
+
+FULL_REWARD = 1000.0
+
+
+@dataclass(frozen=True)
+class CompiledEnvironment(Parameters, ABC):
+    """The parameters are frozen. The episode in progress, for callers of `reset` and `step`, is kept beside them."""
+
+    @property
+    @abstractmethod
+    def spaces(self) -> Spaces: ...
+
+    @abstractmethod
+    def start(self, seed: int) -> Any:
+        """A new `@compiled` world: `reset()`, `step(action)` and the packed `observation` that both overwrite."""
+
+    @abstractmethod
+    def evaluate(self, policy_of: PolicyOf) -> dict[str, float]:
+        """The `greedy_*` metrics of a policy."""
+
+    def reset(self, seed: int | None = None) -> Observation:
+        if seed is not None or "_world" not in vars(self):
+            vars(self)["_world"] = self.start(seed or 0)
+        world = vars(self)["_world"]
+        world.reset()
+        return self.spaces.unpack(world.observation)
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool]:
+        if "_world" not in vars(self):
+            raise ContractError("Call reset() before step()")
+        if not 0 <= action < self.spaces.actions:
+            raise ContractError(f"There is no action {action}; the actions are 0 to {self.spaces.actions - 1}")
+        world = vars(self)["_world"]
+        reward, terminated, truncated = world.step(int(action))
+        return self.spaces.unpack(world.observation), reward, terminated, truncated
+
+
+@kernel
+def draw_bits(words: Words, first: int, count: int, rng: Stream) -> None:
+    """Overwrite `count` bits, from position `first` on, with random ones."""
+    for start in range(0, count, 32):
+        drawn = rng.below(1 << 32)
+        for offset in range(min(32, count - start)):
+            set_bit(words, first + start + offset, (drawn >> offset) & 1)
+
+
+@functools.lru_cache(maxsize=16)
+def settings_of_bits(first: int, count: int, exact_up_to: int) -> Words:
+    """Packed inputs in which `count` bits from position `first` on vary, and the others are 0.
+
+    All settings where `count` is at most `exact_up_to`; else a sample of 2 ** `exact_up_to`, the same in every run.
+    """
+    if count <= exact_up_to:
+        return (np.arange(2**count, dtype=np.uint64) << np.uint64(first))[:, None]
+    sample = np.zeros((2**exact_up_to, word_count(first + count)), np.uint64)
+    rng = stream(0, Purpose.EVALUATION)
+    for words in sample:
+        draw_bits(words, first, count, rng)
+    return sample

@@ -1,0 +1,14 @@
+"""The largest inputs that the engine takes. Anything beyond them is refused before a run starts."""
+
+MAX_POPULATION = 1_000_000
+MAX_INPUT_BITS = 1_024
+MAX_ACTIONS = 255
+MAX_MEMORY_BITS = 8
+MAX_TREE_SIZE = 255
+MAX_EPISODES = 10**9
+MAX_STEPS = 10**12
+MAX_CURVE_POINTS = 10**7
+MAX_SEED = 2**63 - 1
+MAX_MAP_CELLS = 1_000_000
+MAX_MAP_BYTES = 8_000_000
+MAX_MAP_LINES = 100_000

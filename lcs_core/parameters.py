@@ -1,0 +1,133 @@
+"""Frozen dataclasses that coerce, validate and explain their fields."""
+
+import dataclasses
+import functools
+import math
+import numbers
+import os
+import types
+import typing
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from .errors import ParameterError, suggest
+
+T = TypeVar("T")
+
+
+def parameter(
+    default: T,
+    doc: str,
+    *,
+    low: float | None = None,
+    above: float | None = None,
+    high: float | None = None,
+    neutral: bool = False,
+) -> T:
+    """Declare a field of a `Parameters` dataclass.
+
+    `low` and `high` are inclusive bounds, and `above` an exclusive one. `neutral` promises that this default
+    reproduces the behaviour from before the parameter existed. Such a value is left out of configuration ids, so
+    that default may never change.
+    """
+    metadata = {"doc": doc, "low": low, "above": above, "high": high, "neutral": neutral}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclasses.dataclass(frozen=True)
+class Field:
+    """What is known of one parameter. `kind` is None for a type that is passed through unchecked."""
+
+    name: str
+    default: Any
+    kind: type | None = None
+    optional: bool = False
+    choices: tuple[str, ...] = ()
+    doc: str = ""
+    low: float | None = None
+    above: float | None = None
+    high: float | None = None
+    neutral: bool = False
+
+    @classmethod
+    def from_annotation(cls, name: str, default: Any, annotation: Any, metadata: Mapping[str, Any]) -> "Field":
+        is_union = typing.get_origin(annotation) in (typing.Union, types.UnionType)
+        options = typing.get_args(annotation) if is_union else (annotation,)
+        kinds = [option for option in options if option is not type(None)]
+        kind = kinds[0] if len(kinds) == 1 else None
+        choices = typing.get_args(kind) if typing.get_origin(kind) is Literal else ()
+        if not all(isinstance(choice, str) for choice in choices):
+            choices = ()
+        declared = {key: metadata[key] for key in ("doc", "low", "above", "high", "neutral") if key in metadata}
+        kind = str if choices else kind if kind in (bool, int, float, str) else None
+        return cls(name, default, kind, len(kinds) < len(options) or default is None, choices, **declared)
+
+    def allowed(self) -> str:
+        """The values that the parameter takes, in words."""
+        if self.choices:
+            return " or ".join(self.choices)
+        noun = {bool: "true or false", int: "a whole number", float: "a number", str: "text", None: "anything"}
+        if self.low is not None and self.high is not None:
+            return f"{noun[self.kind]} from {self.low:,} to {self.high:,}"
+        bounds = [("at least", self.low), ("above", self.above), ("at most", self.high)]
+        limits = " and ".join(f"{words} {bound:,}" for words, bound in bounds if bound is not None)
+        return f"{noun[self.kind]} {limits}".strip()
+
+    def coerce(self, value: Any) -> Any:
+        """The one canonical form of `value`, so that 0 and 0.0 are the same setting."""
+        if self.kind is None or (value is None and self.optional):
+            return value
+        if self.kind is str:
+            text = os.fspath(value) if isinstance(value, os.PathLike) else value
+            if isinstance(text, str) and self.choices and text not in self.choices:
+                raise ParameterError(self.name, f"cannot be '{text}'; {suggest(text, self.choices)}")
+            if isinstance(text, str):
+                return str(text)
+        elif self.kind is bool:
+            if isinstance(value, bool):
+                return value
+        elif self._admits(value):
+            return int(value) if self.kind is int else float(value) + 0.0  # adding 0.0 turns -0.0 into 0.0
+        raise ParameterError(self.name, f"must be {self.allowed()}, not {value!r}")
+
+    def _admits(self, value: Any) -> bool:
+        if isinstance(value, bool) or not isinstance(value, float | int | numbers.Real):
+            return False
+        return bool(
+            abs(value) < 1e308  # false for NaN, too
+            and (self.kind is float or value == math.floor(value))
+            and (self.low is None or value >= self.low)
+            and (self.above is None or value > self.above)
+            and (self.high is None or value <= self.high)
+        )
+
+
+@functools.cache
+def fields_of(cls: Any) -> dict[str, Field]:
+    """The parameters of a dataclass, by name."""
+    hints = typing.get_type_hints(cls)
+    return {
+        field.name: Field.from_annotation(
+            field.name,
+            field.default if field.default_factory is dataclasses.MISSING else field.default_factory(),
+            hints[field.name],
+            field.metadata,
+        )
+        for field in dataclasses.fields(cls)
+        if field.init
+    }
+
+
+@dataclasses.dataclass(frozen=True)
+class Parameters:
+    """Base of every configurable component. Values are coerced and checked on construction."""
+
+    def __post_init__(self) -> None:
+        for name, field in fields_of(type(self)).items():  # type: ignore[arg-type]
+            value = getattr(self, name)
+            if value is not field.default or (field.kind is float and type(value) is int):
+                object.__setattr__(self, name, field.coerce(value))
+
+    def idle(self) -> dict[str, str]:
+        """The parameters that have no effect under the other settings, each with the setting that it needs."""
+        return {}

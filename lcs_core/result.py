@@ -1,0 +1,65 @@
+"""What a run gives back."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from .jit import Floats, Ints
+
+
+class Curve(NamedTuple):
+    """One value after each `every` episodes or steps. The last is at `end`, and may close a shorter stretch."""
+
+    axis: Literal["episode", "step"]
+    every: int
+    end: int
+    values: Floats
+
+    @property
+    def x(self) -> Ints:
+        return np.minimum(np.arange(1, len(self.values) + 1, dtype=np.int64) * self.every, self.end)
+
+
+class Rule(NamedTuple):
+    """A classifier as text. `strength` is whatever the algorithm ranks its rules by."""
+
+    condition: str
+    action: str
+    strength: float = math.nan
+    effect: str = ""
+
+    def __str__(self) -> str:
+        effect = f" -> {self.effect}" if self.effect else ""
+        strength = "" if math.isnan(self.strength) else f"  ({self.strength:.4g})"
+        return f"{self.condition} : {self.action}{effect}{strength}"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One run. `episodes` counts those that ended; `total_steps` also has those of one that the budget cut off."""
+
+    episodes: int
+    total_steps: int
+    truncated_episodes: int
+    metrics: dict[str, float]
+    references: dict[str, float]
+    curves: dict[str, Curve]
+    rules: tuple[Rule, ...]
+
+    @property
+    def final_steps(self) -> float:
+        """Mean steps per episode over the last tenth of the episodes."""
+        return self.metrics["final_steps"]
+
+    def digest(self) -> str:
+        """A hash of every bit that the run computed. The references describe the environment, and are left out."""
+        counts = (self.episodes, self.total_steps, self.truncated_episodes)
+        digest = hashlib.sha256(repr((counts, sorted(self.metrics.items()), [*map(tuple, self.rules)])).encode())
+        for name, curve in sorted(self.curves.items()):
+            digest.update(repr((name, curve.axis, curve.every, curve.end)).encode())
+            # NaN has many bit patterns, and CPUs differ in the one that they produce.
+            digest.update(np.where(np.isnan(curve.values), np.nan, curve.values).astype("<f8").tobytes())
+        return digest.hexdigest()[:16]

@@ -1,0 +1,48 @@
+"""How long a run lasts, and what it records."""
+
+from dataclasses import dataclass, replace
+
+from .errors import ParameterError
+from .limits import MAX_CURVE_POINTS, MAX_EPISODES, MAX_STEPS
+from .parameters import Parameters, parameter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget(Parameters):
+    """A run ends at whichever limit comes first. With neither set, the algorithm's own default applies."""
+
+    episodes: int | None = parameter(None, "End after this many episodes", low=1, high=MAX_EPISODES)
+    steps: int | None = parameter(None, "End after this many steps", low=1, high=MAX_STEPS)
+    max_episode_steps: int = parameter(10_000, "Truncate an episode after this many steps", low=1, high=MAX_STEPS)
+
+    def for_algorithm(self, algorithm: object) -> "Budget":
+        if self.episodes is not None or self.steps is not None:
+            return self
+        default = getattr(algorithm, "default_budget", None) or Budget(episodes=10_000)
+        return replace(self, episodes=default.episodes, steps=default.steps)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record(Parameters):
+    """What a run keeps. No setting here changes what the agent does."""
+
+    bin: int = parameter(50, "Episodes per curve point", low=1, high=MAX_EPISODES)
+    step_bin: int = parameter(500, "Steps per point of curves over steps", low=1, high=MAX_STEPS, neutral=True)
+    population: bool = parameter(False, "Store the final rules")
+    diagnostics: bool = parameter(False, "Record the agent's diagnostics at every curve point", neutral=True)
+    greedy: bool = parameter(True, "Evaluate the greedy policy at the end", neutral=True)
+    greedy_every: int = parameter(
+        0, "Also evaluate it every so many episodes (0: never)", low=0, high=MAX_EPISODES, neutral=True
+    )
+
+    def check_size(self, budget: Budget, has_step_curves: bool) -> None:
+        """Refuse curves that could outgrow memory."""
+        episodes = min(limit for limit in (budget.episodes, budget.steps) if limit is not None)
+        points = {"bin": episodes // self.bin, "greedy_every": episodes // (self.greedy_every or MAX_STEPS)}
+        if has_step_curves and budget.steps:
+            points["step_bin"] = budget.steps // self.step_bin
+        for name, count in points.items():
+            if count > MAX_CURVE_POINTS:
+                raise ParameterError(
+                    name, f"allows {count:,} curve points in this budget, over the limit of {MAX_CURVE_POINTS:,}"
+                )

@@ -1,0 +1,91 @@
+"""What an agent sees and can do, and how an observation becomes a string of bits."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from .errors import InputError
+from .jit import Words, kernel
+from .limits import MAX_ACTIONS, MAX_INPUT_BITS
+
+Observation: TypeAlias = tuple[int, ...]
+
+NO_ACTION = -1
+"""The null action: a step passes, the environment is not touched, and the reward is 0."""
+
+
+@dataclass(frozen=True)
+class Spaces:
+    """An observation has one whole number per feature, from 0 up to but not including `features[i]`.
+
+    Actions run from 0 to `actions - 1`. `lowest_reward` lets an algorithm that cannot learn from negative rewards
+    refuse before it starts.
+
+    As bits, each feature is written in binary, highest digit first, in as few digits as its values need. Kernels
+    take those bits packed: bit i of the string is bit i % 64 of word i // 64.
+    """
+
+    features: tuple[int, ...]
+    actions: int
+    lowest_reward: float = 0.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "features", tuple(operator.index(count) for count in self.features))
+        object.__setattr__(self, "actions", operator.index(self.actions))
+        if not self.features or min(self.features) < 1:
+            raise InputError(f"An observation needs at least one feature, each with a value; got {self.features}")
+        if self.bits > MAX_INPUT_BITS:
+            raise InputError(f"An observation of {self.bits:,} bits is over the limit of {MAX_INPUT_BITS:,}")
+        if not 1 <= self.actions <= MAX_ACTIONS:
+            raise InputError(f"An environment must have from 1 to {MAX_ACTIONS} actions, not {self.actions:,}")
+
+    @cached_property
+    def widths(self) -> tuple[int, ...]:
+        """The number of bits of each feature."""
+        return tuple(max(1, (count - 1).bit_length()) for count in self.features)
+
+    @cached_property
+    def bits(self) -> int:
+        return sum(self.widths)
+
+    def to_bits(self, observation: Sequence[int]) -> str:
+        """The observation as the papers print it, such as "0000000000101011"."""
+        return "".join([format(value, f"0{width}b") for value, width in zip(observation, self.widths, strict=True)])
+
+    def pack(self, observation: Sequence[int]) -> Words:
+        return pack_bits(self.to_bits(observation))
+
+    def unpack(self, words: Words) -> Observation:
+        bits = unpack_bits(words, self.bits)
+        values, start = [], 0
+        for width in self.widths:
+            values.append(int(bits[start : start + width], 2))
+            start += width
+        return tuple(values)
+
+
+def word_count(bits: int) -> int:
+    return (bits + 63) // 64
+
+
+def pack_bits(bits: str) -> Words:
+    return np.frombuffer(int(bits[::-1], 2).to_bytes(8 * word_count(len(bits)), "little"), "<u8").astype(np.uint64)
+
+
+def unpack_bits(words: Words, length: int) -> str:
+    return format(int.from_bytes(words.astype("<u8").tobytes(), "little"), f"0{length}b")[::-1][:length]
+
+
+@kernel
+def get_bit(words: Words, position: int) -> int:
+    return int(np.int64((words[np.uint64(position >> 6)] >> np.uint64(position & 63)) & np.uint64(1)))
+
+
+@kernel
+def set_bit(words: Words, position: int, value: int) -> None:
+    word, shift = np.uint64(position >> 6), np.uint64(position & 63)
+    words[word] = (words[word] & ~(np.uint64(1) << shift)) | (np.uint64(value) << shift)

@@ -1,0 +1,1 @@
+"""The two forms of condition. Both offer the methods of `base.Conditions`."""

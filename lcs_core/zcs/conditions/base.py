@@ -1,0 +1,24 @@
+"""What ZCS asks of a form of condition. Rows are the population's slots, and two more for offspring."""
+
+from typing import Protocol
+
+from ...jit import Slots, Words
+from ...rng import Stream
+
+
+class Conditions(Protocol):
+    def match(self, message: Words, members: Slots) -> int:
+        """List the slots whose condition fits the packed input, in rising order, and return how many there are."""
+
+    def randomize(self, row: int, message: Words, must_match: bool, rng: Stream) -> None:
+        """Write a random condition, which fits `message` if it must."""
+
+    def copy(self, source: int, target: int) -> None: ...
+
+    def cross(self, one: int, other: int, action_length: int, rng: Stream) -> int:
+        """Cross two rows. Return the position from which the action strings are to be exchanged as well."""
+
+    def mutate(self, row: int, rng: Stream) -> None: ...
+
+    def enlist(self, slot: int) -> None:
+        """Let `match` know that this slot has a new condition."""

@@ -1,0 +1,62 @@
+"""Readings of a ZCS population that help to explain an ablation. Taking them changes no result."""
+
+from typing import Any
+
+import numpy as np
+
+from ..inputs import InputTable
+from ..jit import Ints, Slots, kernel
+from .conditions.base import Conditions
+from .conditions.ternary import Ternary
+from .state import ZCSState
+from .strings import WILDCARD
+
+SEEN_INPUTS = 4096
+"""The first so many distinct inputs count as seen."""
+
+_COUNTERS = ("steps", "matches", "covers", "creations", "ga_calls", "niche_ga_calls")
+
+
+@kernel
+def _count_matches(conditions: Conditions, seen: InputTable, members: Slots, matched: Ints) -> None:
+    for row in range(seen.size()):
+        for index in range(conditions.match(seen.keys[row], members)):
+            matched[members[index]] += 1
+
+
+class Diagnostics:
+    def __init__(self, state: ZCSState) -> None:
+        self._state = state
+        self._before = dict.fromkeys(_COUNTERS, 0)
+
+    def read(self) -> dict[str, float]:
+        """The population now, and what happened since the last reading."""
+        state, population = self._state, self._state.population
+        now = {name: int(state.counters[name]) for name in _COUNTERS}
+        since = {name: now[name] - self._before[name] for name in _COUNTERS}
+        self._before = now
+
+        matched = np.zeros(population.size, np.int64)
+        _count_matches(population.conditions, state.seen, state.sets.match, matched)
+        genomes, shape = _genomes(population.conditions, population.size)
+        codes = population.action.tolist()
+        return shape | {
+            "match_set_size": since["matches"] / since["steps"],
+            "generality": int(matched.sum()) / (population.size * int(state.seen.fill["size"])),
+            "distinct_rules": len(set(zip(genomes, codes, strict=True))),
+            "unmatched_rules": np.count_nonzero(matched == 0) / population.size,
+            "cover_calls": since["covers"],
+            "created_rules": since["creations"],
+            "ga_calls": since["ga_calls"],
+            "niche_ga_calls": since["niche_ga_calls"],
+        }
+
+
+def _genomes(conditions: Any, size: int) -> tuple[list[bytes], dict[str, float]]:
+    """Each condition's bytes, and the reading that only this form of condition has."""
+    if isinstance(conditions, Ternary):
+        alleles = conditions.genes.alleles[:size]
+        return [*map(bytes, alleles)], {"wildcards": np.count_nonzero(alleles == WILDCARD) / alleles.size}
+    lengths = conditions.length[:size].tolist()
+    genomes = [conditions.nodes[slot, :length].tobytes() for slot, length in enumerate(lengths)]
+    return genomes, {"tree_nodes": sum(lengths) / size}

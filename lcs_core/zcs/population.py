@@ -1,0 +1,90 @@
+"""The population [P]: a fixed number of slots, each with a condition, an action and a strength."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Floats, Scalars, Slots, Words, kernel, scalars
+from ..rng import Stream
+from . import actions, strings, wheel
+from .actions import Actions
+from .conditions.base import Conditions
+from .sets import Sets, leave_previous
+from .wheel import Wheel
+
+MIN_STRENGTH = 1e-100
+"""Unpaid strengths decay geometrically. This floor keeps them clear of denormals, and 1 / strength finite."""
+
+_ledger = scalars(total=np.float64, peak=np.float64)
+
+
+class Population(NamedTuple):
+    """Conditions and action genes have two rows after the last slot, in which new classifiers are put together."""
+
+    size: int
+    conditions: Conditions
+    actions: Actions
+    action: Slots  # each classifier's action code
+    strength: Floats  # padded with zeros for the wheel
+    niche_size: Floats  # each classifier's average size of [M]
+    ledger: Scalars  # `total` is the sum of the strengths
+    wheel: Wheel
+
+
+def new_population(size: int, conditions: Conditions, action_side: Actions, initial_strength: float) -> Population:
+    strength = np.zeros(wheel.padded(size))
+    strength[:size] = initial_strength
+    action = np.zeros(size, np.uint32)
+    return Population(size, conditions, action_side, action, strength, np.ones(size), _ledger(), wheel.new_wheel(size))
+
+
+@kernel
+def randomize(population: Population, message: Words, rng: Stream) -> None:
+    for slot in range(population.size):
+        population.conditions.randomize(slot, message, False, rng)
+        population.conditions.enlist(slot)
+        actions.randomize(population.actions, slot, rng)
+        population.action[slot] = actions.code_of(population.actions, slot)
+    recount(population.ledger, population.wheel, population.strength)
+
+
+@kernel
+def recount(ledger: Scalars, roulette: Wheel, strength: Floats) -> None:
+    """Sum the strengths afresh. This leaves the wheel loaded with them."""
+    ledger.total = ledger.peak = wheel.load(roulette, strength)
+
+
+@kernel
+def book(ledger: Scalars, roulette: Wheel, strength: Floats, change: float) -> None:
+    """Keep the running total, and recount once it has shrunk so far that old rounding errors could matter."""
+    ledger.total += change
+    ledger.peak = max(ledger.peak, ledger.total)
+    if ledger.total * 1024 < ledger.peak:
+        recount(ledger, roulette, strength)
+
+
+@kernel
+def load_deletion_wheel(population: Population, by_niche_size: bool) -> None:
+    """Weigh each classifier by the inverse of its strength, or by its niche size."""
+    weights = population.wheel.weights
+    if by_niche_size:
+        for slot in range(population.size):
+            weights[slot] = population.niche_size[slot]
+    else:
+        for slot in range(population.size):
+            weights[slot] = 1.0 / population.strength[slot]
+    wheel.load(population.wheel, weights)
+
+
+@kernel
+def replace(population: Population, sets: Sets, slot: int, row: int, strength: float, niche_size: float) -> None:
+    """Delete the classifier in `slot`, and put there the one that was assembled in `row`."""
+    leave_previous(sets, slot)
+    population.conditions.copy(row, slot)
+    population.conditions.enlist(slot)
+    strings.copy(population.actions.genes, row, slot)
+    population.action[slot] = actions.code_of(population.actions, slot)
+    change = strength - population.strength[slot]
+    population.strength[slot] = strength
+    population.niche_size[slot] = niche_size
+    book(population.ledger, population.wheel, population.strength, change)

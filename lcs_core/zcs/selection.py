@@ -1,0 +1,97 @@
+"""Action selection: the roulette of section 2, and the Boltzmann and energy-driven forms of section 5.2."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jit import Floats, Scalars, Slots, kernel, scalars
+from ..portable import exp
+from ..rng import Stream
+from . import wheel
+from .sets import Sets, Tally, tally_actions
+
+ROULETTE, BOLTZMANN, ENERGY = range(3)
+METHODS = ("roulette", "boltzmann", "energy")
+
+new_climate = scalars(temperature=np.float64, energy=np.float64, trend=np.float64)
+
+
+class Selection(NamedTuple):
+    method: int
+    temperature: float
+    min_temperature: float
+    cooling: float
+    absent_actions: bool
+    absent_strength: float
+    initial_energy: float
+    step_cost: float
+    alarm: bool
+    trend_rate: float
+    climate: Scalars  # the current T, the reserve E, and the average gain of E per step
+
+
+@kernel
+def roulette(sets: Sets, action: Slots, rng: Stream) -> int:
+    """Drawing a member of [M] by strength draws its action in proportion to that action's total."""
+    return int(np.int64(action[sets.match[wheel.spin(sets.ends, sets.sizes.match, rng)]]))
+
+
+@kernel
+def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, strength: Floats, rng: Stream) -> int:
+    """Draw an action in proportion to exp(total / T). The actions that [M] lacks share one last sector."""
+    largest = tally_actions(tally, sets, action, strength)
+    present = tally.sizes.action
+    absent = len(tally.total) - present if selection.absent_actions else 0
+    if absent > 0:
+        largest = max(largest, selection.absent_strength)
+    temperature, reached = selection.climate.temperature, 0.0
+    for index in range(present):
+        reached += exp((tally.total[tally.present[index]] - largest) / temperature)
+        tally.weights[index] = reached
+    if absent > 0:
+        tally.weights[present] = reached + absent * exp((selection.absent_strength - largest) / temperature)
+
+    sector = wheel.spin(tally.weights, present + (absent > 0), rng)
+    if sector < present:
+        return int(np.int64(tally.present[sector]))
+    code = -1
+    for _ in range(1 + rng.below(absent)):
+        code += 1
+        while tally.total[code] > 0:
+            code += 1
+    return code
+
+
+@kernel
+def strongest(sets: Sets, tally: Tally, action: Slots, strength: Floats) -> int:
+    """The action with the largest total in [M], which must not be empty. A tie goes to the lowest code."""
+    largest = tally_actions(tally, sets, action, strength)
+    best = len(tally.total)
+    for index in range(tally.sizes.action):
+        if tally.total[tally.present[index]] == largest:
+            best = min(best, int(np.int64(tally.present[index])))
+    return best
+
+
+@kernel
+def energy_temperature(selection: Selection) -> float:
+    """T is halfway up its range at E = E0. Under `alarm` it also nears the top as E falls at the full step cost."""
+    climate = selection.climate
+    drive = climate.energy / (climate.energy + selection.initial_energy)
+    if selection.alarm:
+        drive = max(drive, -climate.trend / selection.step_cost)
+    return float(selection.min_temperature + (selection.temperature - selection.min_temperature) * drive)
+
+
+@kernel
+def update_temperature(selection: Selection, reward: float) -> None:
+    climate = selection.climate
+    if selection.method == BOLTZMANN:
+        climate.temperature -= selection.cooling * (climate.temperature - selection.min_temperature)
+        if selection.cooling > 0:  # rounding must not take T through a floor that is far smaller than it
+            climate.temperature = max(climate.temperature, selection.min_temperature)
+    elif selection.method == ENERGY:
+        gain = reward - selection.step_cost
+        climate.energy = max(climate.energy + gain, 0.0)
+        climate.trend += selection.trend_rate * (gain - climate.trend)
+        climate.temperature = energy_temperature(selection)

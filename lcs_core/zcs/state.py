@@ -1,0 +1,108 @@
+"""One step of ZCS: match, cover, select, then credit and discover (Wilson 1994, section 2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import InputTable
+from ..jit import Scalars, Words, compiled, scalars
+from ..rng import Stream
+from ..spaces import NO_ACTION, set_bit
+from . import actions, covering, credit, discovery, selection
+from .population import Population, book
+from .sets import Sets, Tally, form_action_set
+
+new_counters = scalars(
+    register=np.int64,
+    steps=np.int64,
+    matches=np.int64,
+    covers=np.int64,
+    creations=np.int64,
+    ga_calls=np.int64,
+    niche_ga_calls=np.int64,
+)
+
+
+@compiled
+class ZCSState(NamedTuple):
+    population: Population
+    sets: Sets
+    tally: Tally
+    phi: float
+    selector: selection.Selection
+    brigade: credit.Credit
+    ga: discovery.Discovery
+    input_bits: int
+    message: Words  # what conditions are matched against: the observation, then the register
+    seen: InputTable  # the messages so far; it has no room unless diagnostics are on
+    counters: Scalars
+    rng: Stream
+
+    def act(self, observation: Words) -> int:
+        self.match(observation)
+        self.cover()
+        return self.execute(self.select())
+
+    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+        self.credit(reward)
+        self.conclude(reward, terminated or truncated)
+        self.discover()
+
+    def match(self, observation: Words) -> None:
+        self.perceive(observation, self.counters.register)
+        if len(self.seen.keys) > 0:
+            self.seen.add(self.message)
+
+    def cover(self) -> None:
+        self.counters.covers += covering.cover(self.population, self.sets, self.message, self.phi, self.rng)
+
+    def select(self) -> int:
+        action, strength = self.population.action, self.population.strength
+        if self.selector.method == selection.ROULETTE:
+            return selection.roulette(self.sets, action, self.rng)
+        return selection.boltzmann(self.selector, self.sets, self.tally, action, strength, self.rng)
+
+    def execute(self, code: int) -> int:
+        """Form [A], creating an advocate if there is none; write the register; return the external action."""
+        population, counters = self.population, self.counters
+        form_action_set(self.sets, population.action, code)
+        if self.sets.sizes.action == 0:
+            covering.create(population, self.sets, self.message, code, self.selector.absent_strength, self.rng)
+            form_action_set(self.sets, population.action, code)
+            counters.creations += 1
+        counters.steps += 1
+        counters.matches += self.sets.sizes.match
+        external, counters.register = actions.carry_out(population.actions, code, counters.register)
+        return external
+
+    def credit(self, reward: float) -> None:
+        population = self.population
+        change = credit.reinforce(self.brigade, self.sets, self.tally, population.action, population.strength, reward)
+        book(population.ledger, population.wheel, population.strength, change)
+
+    def conclude(self, reward: float, episode_over: bool) -> None:
+        credit.pass_on(self.sets, episode_over)
+        selection.update_temperature(self.selector, reward)
+        if episode_over:
+            self.counters.register = 0
+
+    def discover(self) -> None:
+        niche, panmictic = discovery.discover(self.ga, self.population, self.sets, self.rng)
+        self.counters.niche_ga_calls += niche
+        self.counters.ga_calls += panmictic
+
+    def perceive(self, observation: Words, register: int) -> None:
+        """Form [M] for an observation and a register."""
+        for word in range(len(observation)):
+            self.message[word] = observation[word]
+        for position in range(self.population.actions.memory_bits):
+            set_bit(self.message, self.input_bits + position, (register >> position) & 1)
+        covering.match(self.population, self.sets, self.message)
+
+    def greedy(self, observation: Words, register: int) -> tuple[int, int]:
+        """The strongest action, without covering. It overwrites only [M], which the next step forms anew."""
+        self.perceive(observation, register)
+        if self.sets.sizes.match == 0:
+            return NO_ACTION, register
+        code = selection.strongest(self.sets, self.tally, self.population.action, self.population.strength)
+        return actions.carry_out(self.population.actions, code, register)
