@@ -104,7 +104,9 @@ def _register(entry: Callable[..., Any]) -> None:
 
     def call_as_function(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         function_type = context.typing_context.resolve_value_type(entry)
-        call = context.get_function(function_type, function_type.get_call_type(context.typing_context, signature.args, {}))
+        call = context.get_function(
+            function_type, function_type.get_call_type(context.typing_context, signature.args, {})
+        )
         context.add_linking_libs(getattr(call, "libs", ()))
         return call(builder, args)
 
@@ -127,7 +129,9 @@ class _Methods(AttributeTemplate):  # type: ignore[misc]
 
             def generic(self, args: Any, keywords: Any) -> Any:
                 function_type = self.context.resolve_value_type(entry)
-                return function_type.get_call_type(self.context, (state, *map(types.unliteral, args)), keywords).as_method()
+                return function_type.get_call_type(
+                    self.context, (state, *map(types.unliteral, args)), keywords
+                ).as_method()
 
         return types.BoundFunction(Method, state)
 

@@ -73,7 +73,9 @@ class GridWorld(CompiledEnvironment):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.cells.isidentifier() and self.cells not in built_in_maps():
-            raise ParameterError("cells", f"names no built-in map: '{self.cells}'; {suggest(self.cells, built_in_maps())}")
+            raise ParameterError(
+                "cells", f"names no built-in map: '{self.cells}'; {suggest(self.cells, built_in_maps())}"
+            )
         object.__setattr__(self, "cells", built_in_maps().get(self.cells) or _canonical(self.cells))
 
     @classmethod
@@ -100,7 +102,9 @@ class GridWorld(CompiledEnvironment):
         observation = np.zeros(word_count(self.spaces.bits), np.uint64)
         rng = stream(seed, Purpose.ENVIRONMENT)
         view_bits = 8 * layout.cell_bits
-        return GridState(layout.moves, layout.view, view_bits, self.irrelevant_bits, self.slip, _animat(), observation, rng)
+        return GridState(
+            layout.moves, layout.view, view_bits, self.irrelevant_bits, self.slip, _animat(), observation, rng
+        )
 
     def observations(self, views: Words) -> Words:
         """Each view under each setting of the irrelevant bits, packed: shape (settings, views, words).

@@ -18,7 +18,19 @@ from ..limits import MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_MAP_LINES
 from .layout import layout_of
 from .references import distances
 
-_MEANING = {".": ".", "*": ".", "0": ".", "O": "O", "T": "O", "#": "O", "1": "O", "F": "F", "9": "F", "Q": "Q", "G": "G"}
+_MEANING = {
+    ".": ".",
+    "*": ".",
+    "0": ".",
+    "O": "O",
+    "T": "O",
+    "#": "O",
+    "1": "O",
+    "F": "F",
+    "9": "F",
+    "Q": "Q",
+    "G": "G",
+}
 _SYMBOLS = frozenset("".join(_MEANING) + "".join(_MEANING).lower())
 _LEGEND = "empty is . * or 0, a rock O T # 1 or Q, and food F 9 or G"
 

@@ -28,7 +28,7 @@ def reinforce(rule: Credit, sets: Sets, tally: Tally, action: Slots, strength: F
     action_total, change = 0.0, 0.0
     for index in range(sets.sizes.match):
         slot = sets.match[index]
-        old, advocates = strength[slot], float(action[slot] == chosen)
+        old, advocates = strength[slot], 1.0 if action[slot] == chosen else 0.0
         kept = 1 - rule.beta if action[slot] == chosen else 1 - rule.tau
         strength[slot] = max(old * kept, MIN_STRENGTH) + advocates * share
         action_total += advocates * old

@@ -28,7 +28,9 @@ def discover(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> 
     panmictic = ga.rho > 0 and rng.uniform() < ga.rho / 2
     for is_niche in (True, False):
         if niche if is_niche else panmictic:
-            mother, father, may_cross = niche_parents(ga, population, sets, rng) if is_niche else parents(population, rng)
+            mother, father, may_cross = (
+                niche_parents(ga, population, sets, rng) if is_niche else parents(population, rng)
+            )
             crosses = may_cross and rng.uniform() < ga.chi
             breed(population, sets, mother, father, crosses, is_niche and ga.niche_deletes_by_size, rng)
     return niche, panmictic

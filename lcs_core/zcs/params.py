@@ -42,9 +42,13 @@ class ZCS(Parameters):
         100.0, "T at the start (boltzmann), or its ceiling (energy)", low=_TINY, high=_HUGE, neutral=True
     )
     min_temperature: float = parameter(1.0, "The floor of T", low=_TINY, high=_HUGE, neutral=True)
-    cooling: float = parameter(0.0, "Fraction of its height above the floor that T loses per step", low=0, high=1, neutral=True)
+    cooling: float = parameter(
+        0.0, "Fraction of its height above the floor that T loses per step", low=0, high=1, neutral=True
+    )
     absent_actions: bool = parameter(True, "Actions that [M] lacks can be chosen, which creates a rule", neutral=True)
-    absent_strength: float = parameter(1.0, "The strength of such an action and rule", low=_TINY, high=_HUGE, neutral=True)
+    absent_strength: float = parameter(
+        1.0, "The strength of such an action and rule", low=_TINY, high=_HUGE, neutral=True
+    )
     initial_energy: float = parameter(50_000.0, "E0: the reserve at the start", low=_TINY, high=_HUGE, neutral=True)
     step_cost: float = parameter(100.0, "What a step takes from the reserve", low=_TINY, high=_HUGE, neutral=True)
     energy_response: Literal["reserve", "alarm"] = parameter(
@@ -86,7 +90,11 @@ class ZCS(Parameters):
             ("selection=energy", energy, "initial_energy step_cost energy_response"),
             ("selection=energy with energy_response=alarm", energy and self.energy_response == "alarm", "trend_rate"),
             ("rho_niche above 0", niche, "niche_deletion niche_set"),
-            ("rho_niche with niche_deletion=niche_size", niche and self.niche_deletion == "niche_size", "niche_size_rate"),
+            (
+                "rho_niche with niche_deletion=niche_size",
+                niche and self.niche_deletion == "niche_size",
+                "niche_size_rate",
+            ),
             ("conditions=ternary", self.conditions == "ternary", "p_wildcard"),
             ("conditions=sexpr", self.conditions == "sexpr", "tree_size tree_clauses tree_depth tree_sum tree_if"),
         )

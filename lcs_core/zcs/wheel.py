@@ -44,7 +44,8 @@ def spin(ends: Floats, count: int, rng: Stream) -> int:
 @kernel
 def _sum_of_four(weights: Floats, first: np.uint64) -> float:
     return float(
-        (weights[first] + weights[first + np.uint64(1)]) + (weights[first + np.uint64(2)] + weights[first + np.uint64(3)])
+        (weights[first] + weights[first + np.uint64(1)])
+        + (weights[first + np.uint64(2)] + weights[first + np.uint64(3)])
     )
 
 

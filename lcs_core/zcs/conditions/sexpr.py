@@ -58,7 +58,9 @@ class SExpressions(NamedTuple):
     def transpose(self, message: Words, columns: Words, lane: int) -> None:
         others = ~(np.uint64(1) << np.uint64(lane))
         for position in range(len(columns)):
-            columns[position] = (columns[position] & others) | (np.uint64(get_bit(message, position)) << np.uint64(lane))
+            columns[position] = (columns[position] & others) | (
+                np.uint64(get_bit(message, position)) << np.uint64(lane)
+            )
 
     def enlist(self, slot: int) -> None:
         for word in range((self.known.size() + 63) >> 6):

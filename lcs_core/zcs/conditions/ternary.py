@@ -17,7 +17,10 @@ from ..strings import SYMBOLS, WILDCARD, Strings
 
 # For each place in a group and each allele there, the group's values that pass: bit v stands for the value v.
 _PASSING = np.array(
-    [[sum(1 << v for v in range(16) if allele in (WILDCARD, v >> place & 1)) for allele in range(3)] for place in range(4)],
+    [
+        [sum(1 << v for v in range(16) if allele in (WILDCARD, v >> place & 1)) for allele in range(3)]
+        for place in range(4)
+    ],
     np.uint64,
 )
 
@@ -52,7 +55,9 @@ class Ternary(NamedTuple):
             for quarter in range(len(sets) >> 6):  # 16 bits of the input: four groups
                 bits = message[quarter >> 2] >> np.uint64(16 * (quarter & 3))
                 for group in range(4):
-                    fitting &= sets[np.uint64(64 * quarter + 16 * group) + ((bits >> np.uint64(4 * group)) & np.uint64(15))]
+                    fitting &= sets[
+                        np.uint64(64 * quarter + 16 * group) + ((bits >> np.uint64(4 * group)) & np.uint64(15))
+                    ]
             count = _append_members(fitting, 64 * word, members, count)
         return count
 
