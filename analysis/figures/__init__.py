@@ -1,0 +1,1 @@
+"""Figures. Each is a function from a table to a Matplotlib figure."""

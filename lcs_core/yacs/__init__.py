@@ -1,0 +1,1 @@
+"""YACS with generalization (Gérard and Sigaud 2001)."""
