@@ -1,0 +1,118 @@
+"""The format of a result folder, for its reader and its writer alike. docs/store.md describes it.
+
+A released format never changes. Whatever would change it raises FORMAT, and the reader keeps the old one.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+FORMAT = 1
+
+MARKER = "store.json"
+ASSETS = "assets"
+METADATA_KEY = b"lcs"
+
+PLANS = pa.schema(
+    [
+        ("config_id", pa.string()),
+        ("algorithm", pa.string()),  # JSON: a Component
+        ("env", pa.string()),  # JSON: a Component
+        ("budget", pa.string()),  # JSON
+        ("record", pa.string()),  # JSON
+        ("measure", pa.string()),
+        ("seeds", pa.string()),  # JSON: [start, stop] pairs, each without its stop
+    ]
+)
+
+RUNS = pa.schema(
+    [
+        ("config_id", pa.string()),
+        ("seed", pa.int64()),
+        ("status", pa.string()),
+        ("error", pa.string()),
+        ("algorithm", pa.string()),
+        ("env", pa.string()),
+        ("parameters", pa.string()),  # JSON
+        ("cpu_s", pa.float64()),
+        ("episodes", pa.int64()),
+        ("total_steps", pa.int64()),
+        ("truncated_episodes", pa.int64()),
+        ("metrics", pa.map_(pa.string(), pa.float64())),
+        ("digest", pa.string()),
+    ]
+)
+
+CURVES = pa.schema(
+    [
+        ("config_id", pa.string()),
+        ("seed", pa.int64()),
+        ("curve", pa.string()),
+        ("axis", pa.string()),
+        ("every", pa.int64()),
+        ("end", pa.int64()),
+        ("values", pa.list_(pa.float64())),
+    ]
+)
+
+POPULATIONS = pa.schema(
+    [
+        ("config_id", pa.string()),
+        ("seed", pa.int64()),
+        ("condition", pa.string()),
+        ("action", pa.string()),
+        ("effect", pa.string()),
+        ("strength", pa.float64()),
+    ]
+)
+
+TABLES = {"plans": PLANS, "runs": RUNS, "curves": CURVES, "populations": POPULATIONS}
+COMPANIONS = ("curves", "populations")
+"""The tables whose files share the name of a file of `runs`, and count only while that file exists."""
+
+FILE_NAME = re.compile(r"(?P<kind>part|failed|plan)-(?P<checksum>[0-9a-f]{20})\.parquet")
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:20]
+
+
+class Component(NamedTuple):
+    """An algorithm or an environment as a plan stores it: enough to describe it, and to build it again."""
+
+    label: str
+    target: str  # the class or function to call with the parameters
+    revision: str
+    parameters: dict[str, Any]  # a grid's `cells` is the checksum of the asset that holds them
+    code: str | None = None  # the checksum of the asset that holds a plug-in's source
+    path: str | None = None  # the map file that the cells came from
+
+    @property
+    def is_grid(self) -> bool:
+        return self.target == "lcs_core.GridWorld"
+
+    @property
+    def assets(self) -> list[str]:
+        """File names under ASSETS."""
+        maps = [f"{self.parameters['cells']}.txt"] if self.is_grid else []
+        return maps + ([f"{self.code}.json"] if self.code else [])
+
+    def to_json(self) -> str:
+        return json.dumps(self._asdict())
+
+    @classmethod
+    def from_json(cls, text: str) -> "Component":
+        return cls(**json.loads(text))
+
+
+def flat_parameters(
+    algorithm: Component, env: Component, budget: Mapping[str, Any], record: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Every setting under its name on the command line, such as "algorithm.tau"."""
+    origin = {"path": env.path} if env.path else {}
+    groups = {"algorithm": algorithm.parameters, "env": env.parameters | origin, "budget": budget, "record": record}
+    return {f"{group}.{name}": value for group, values in groups.items() for name, value in values.items()}
