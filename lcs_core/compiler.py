@@ -1,4 +1,4 @@
-"""The only module that knows Numba: one set of options, and a cache that cannot serve stale or torn code.
+"""Dispatchers for the kernels that Python calls, and a cache that cannot serve stale or torn code.
 
 Numba's own cache notices changes to a function's file but not to its callees', and it takes no lock. So the cache
 folder is named after all the sources, and is read and written under a lock. The lock also makes the processes of
@@ -20,13 +20,9 @@ import platformdirs
 from filelock import FileLock
 from numba import types
 from numba.core import event
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, lower_builtin, overload
+from numba.extending import intrinsic, overload
 
-from . import jit
-
-# No fastmath: it would let the bits of a sum depend on the CPU.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "forceinline": True, "no_cfunc_wrapper": True}
+from . import codegen, jit
 
 _log = logging.getLogger("lcs_core")
 
@@ -51,7 +47,7 @@ def make_dispatcher(function: Callable[..., Any]) -> Any:
     # Numba reads this setting on decoration. Restoring it leaves users' own Numba code with its own cache.
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:
-        dispatcher = numba.njit(cache=True, **OPTIONS)(function)
+        dispatcher = numba.jit(cache=True, pipeline_class=codegen.Pipeline, **codegen.OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous
     load_or_compile = dispatcher.compile
@@ -91,49 +87,7 @@ _announcer = _Announcer()
 
 def _register_new_kernels() -> None:
     while jit.registry.kernels:
-        _register(jit.registry.kernels.pop())
-
-
-def _register(entry: Callable[..., Any]) -> None:
-    """Let kernels call this one, as a function or as a method of its first argument.
-
-    As an overload it gets no Python wrapper, which for a large state would be most of its compilation.
-    """
-    body = jit.as_python(entry)
-    overload(entry, jit_options=OPTIONS, strict=False)(lambda *args: body)
-
-    def call_as_function(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        function_type = context.typing_context.resolve_value_type(entry)
-        call = context.get_function(
-            function_type, function_type.get_call_type(context.typing_context, signature.args, {})
-        )
-        context.add_linking_libs(getattr(call, "libs", ()))
-        return call(builder, args)
-
-    lower_builtin((entry, "method"), types.BaseNamedTuple, types.VarArg(types.Any))(call_as_function)
-
-
-@infer_getattr
-class _Methods(AttributeTemplate):  # type: ignore[misc]
-    """Finds a named tuple's kernels by its class. `overload_method` would claim the name on every named tuple."""
-
-    key = types.BaseNamedTuple
-
-    def generic_resolve(self, state: Any, name: str) -> Any:
-        entry = getattr(state.instance_class, name, None)
-        if not hasattr(entry, "__wrapped__"):
-            return None
-
-        class Method(AbstractTemplate):  # type: ignore[misc]
-            key = (entry, "method")
-
-            def generic(self, args: Any, keywords: Any) -> Any:
-                function_type = self.context.resolve_value_type(entry)
-                return function_type.get_call_type(
-                    self.context, (state, *map(types.unliteral, args)), keywords
-                ).as_method()
-
-        return types.BoundFunction(Method, state)
+        codegen.register(jit.registry.kernels.pop())
 
 
 def _register_instruction(function: Callable[..., int], emit: Callable[[Any, Any, Any], Any]) -> None:
@@ -141,7 +95,7 @@ def _register_instruction(function: Callable[..., int], emit: Callable[[Any, Any
         return types.int64(types.uint64), lambda context, builder, signature, args: emit(context, builder, args[0])
 
     instruction = intrinsic(typed)
-    overload(function, jit_options=OPTIONS)(lambda word: lambda word: instruction(word))
+    overload(function, jit_options=codegen.OPTIONS)(lambda word: lambda word: instruction(word))
 
 
 _register_instruction(jit.count_ones, lambda context, builder, word: builder.ctpop(word))

@@ -22,16 +22,16 @@ class History:
         self._budget = budget
         self._bin = bin_size
         self._episodes = 0
-        self._latest = np.zeros(2)
-        self._at_bin_ends = [np.zeros((1, 2))]
+        self._latest: Floats = np.zeros(2)
+        self._at_bin_ends: list[Floats] = [np.zeros((1, 2))]
         # The stretches of totals in which the last tenth may yet begin, each with the number of its first episode.
-        self._candidates = deque([(0, np.zeros((1, 2)))])
+        self._candidates: deque[tuple[int, Floats]] = deque([(0, np.zeros((1, 2)))])
 
     def add(self, log: Log) -> None:
         count = int(log.clock["logged"])
         if count == 0:
             return
-        totals = np.column_stack((log.steps[:count], log.reward[:count]))
+        totals = np.column_stack((log.steps[:count].astype(np.float64), log.reward[:count]))
         first, self._episodes = self._episodes + 1, self._episodes + count
         self._latest = totals[-1]
         self._at_bin_ends.append(totals[-first % self._bin :: self._bin].copy())

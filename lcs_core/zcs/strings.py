@@ -24,7 +24,7 @@ def new_strings(rows: int, arity: Sequence[int], mu: float) -> Strings:
 
 def survival_table(mu: float, length: int) -> Floats:
     """Entry k is (1 - μ)^k, by multiplication because `pow` differs between CPUs."""
-    return np.cumprod([1.0] + [1 - mu] * length)
+    return np.cumprod([1.0] + [1 - mu] * length, dtype=np.float64)
 
 
 @kernel
