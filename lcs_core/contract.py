@@ -1,11 +1,14 @@
 """Python environments as the loop sees them, with every value that crosses the boundary checked."""
 
 import math
+import numbers
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from .protocols import Environment
-from .spaces import Observation
+import numpy as np
+
+from .protocols import Agent, Environment
+from .spaces import NO_ACTION, Observation
 
 
 class ContractError(Exception):
@@ -33,8 +36,8 @@ class CheckedWorld:
             raise ContractError(f"step() must return (observation, reward, terminated, truncated), not {outcome!r}")
         observation, reward, terminated, truncated = outcome
         self._observe(observation)
-        if not math.isfinite(reward):
-            raise ContractError(f"step() returned the reward {reward!r}")
+        if not isinstance(reward, float | numbers.Real | np.bool_) or not math.isfinite(reward):
+            raise ContractError(f"step() returned the reward {reward!r}, which is no finite number")
         return float(reward), bool(terminated), bool(truncated)
 
     def _observe(self, observation: Sequence[int]) -> None:
@@ -46,3 +49,24 @@ class CheckedWorld:
         if len(values) != len(features) or min(values) < 0 or not all(map(operator.lt, values, features)):
             raise ContractError(f"The observation {values} does not fit features with {features} values")
         self.observation = values
+
+
+class _Reshaped:
+    """Passes each reward through the environment's `training_reward`. The loop still logs the original."""
+
+    def __init__(self, agent: Agent, training_reward: Callable[[float], float]) -> None:
+        self._agent, self._training_reward = agent, training_reward
+        self._moved = False
+
+    def act(self, observation: Observation) -> int:
+        action = self._agent.act(observation)
+        self._moved = action != NO_ACTION
+        return action
+
+    def learn(self, reward: float, observation: Observation, terminated: bool, truncated: bool) -> None:
+        self._agent.learn(self._training_reward(reward) if self._moved else 0.0, observation, terminated, truncated)
+
+
+def learner(agent: Agent, environment: Environment) -> Agent:
+    """The agent as the Python loop should drive it in this environment."""
+    return _Reshaped(agent, environment.training_reward) if hasattr(environment, "training_reward") else agent

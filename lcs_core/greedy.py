@@ -12,7 +12,7 @@ from .compiled_agent import CompiledAgent, Policy
 from .contract import CheckedWorld, ContractError
 from .jit import Words
 from .protocols import Environment
-from .spaces import NO_ACTION, Observation, Spaces
+from .spaces import FULL_REWARD, NO_ACTION, Observation, Spaces
 
 PolicyOf: TypeAlias = Callable[[Words], Policy]
 
@@ -35,7 +35,7 @@ def greedy_policy(agent: Any, spaces: Spaces) -> PolicyOf | None:
 
 
 def roll_out(policy_of: PolicyOf, environment: Environment, seed: int, max_steps: int) -> dict[str, float]:
-    """Estimate by playing, on a copy of an environment that has no exact method."""
+    """Estimate by playing, on a copy of an environment that has no exact method. The metrics suit its measure."""
     world = CheckedWorld(copy.deepcopy(environment), seed)
 
     @functools.lru_cache(maxsize=65_536)
@@ -55,8 +55,12 @@ def roll_out(policy_of: PolicyOf, environment: Environment, seed: int, max_steps
                 finished.append(steps)
             if terminated or truncated:
                 break
-    return {
-        "greedy_steps": sum(finished) / len(finished) if finished else math.nan,
-        "greedy_loops": (ROLLOUTS - len(finished)) / ROLLOUTS,
-        "greedy_return": total_reward / ROLLOUTS,
-    }
+    measure = getattr(environment, "measure", "return")
+    if measure == "steps":
+        return {
+            "greedy_steps": sum(finished) / len(finished) if finished else math.nan,
+            "greedy_loops": (ROLLOUTS - len(finished)) / ROLLOUTS,
+        }
+    if measure == "accuracy":
+        return {"greedy_accuracy": total_reward / ROLLOUTS / FULL_REWARD}
+    return {"greedy_return": total_reward / ROLLOUTS}

@@ -14,6 +14,9 @@ from .limits import MAX_ACTIONS, MAX_INPUT_BITS
 
 Observation: TypeAlias = tuple[int, ...]
 
+FULL_REWARD = 1000.0
+"""What food and a right answer pay, and what the algorithms' defaults suit."""
+
 NO_ACTION = -1
 """The null action: a step passes, the environment is not touched, and the reward is 0."""
 

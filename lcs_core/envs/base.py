@@ -12,9 +12,8 @@ from ..greedy import PolicyOf
 from ..jit import Words, kernel
 from ..parameters import Parameters
 from ..rng import Purpose, Stream, stream
+from ..spaces import FULL_REWARD as FULL_REWARD
 from ..spaces import Observation, Spaces, set_bit, word_count
-
-FULL_REWARD = 1000.0
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,16 @@ class CompiledEnvironment(Parameters, ABC):
         return self.spaces.unpack(world.observation)
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool]:
-        if "_world" not in vars(self):
-            raise ContractError("Call reset() before step()")
+        world = self._episode()
         if not 0 <= action < self.spaces.actions:
             raise ContractError(f"There is no action {action}; the actions are 0 to {self.spaces.actions - 1}")
-        world = vars(self)["_world"]
         reward, terminated, truncated = world.step(int(action))
         return self.spaces.unpack(world.observation), reward, terminated, truncated
+
+    def _episode(self) -> Any:
+        if "_world" not in vars(self):
+            raise ContractError("Call reset() first")
+        return vars(self)["_world"]
 
 
 @kernel

@@ -97,6 +97,11 @@ class GridWorld(CompiledEnvironment):
             "random_steps": references.random_steps(self.layout),
         }
 
+    def position(self) -> tuple[int, int]:
+        """The row and column, from 0, at which `reset` and `step` have left the agent."""
+        row, column = self.layout.position[self._episode().animat["place"]].tolist()
+        return row, column
+
     def start(self, seed: int) -> GridState:
         layout = self.layout
         observation = np.zeros(word_count(self.spaces.bits), np.uint64)

@@ -49,7 +49,8 @@ class MapError(InputError):
 
     def __str__(self) -> str:
         source, cause, line, column = self.args
-        return source + (f", line {line}" if line else "") + (f", column {column}" if column else "") + f": {cause}"
+        place = (f", line {line}" if line else "") + (f", column {column}" if column else "")
+        return f"{source}{place}: {cause}"
 
 
 @dataclass(frozen=True)
