@@ -1,0 +1,105 @@
+"""A YACS agent as Python sees it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..compiled_agent import CompiledAgent
+from ..errors import InputError
+from ..jit import Ints
+from ..result import Rule
+from ..rng import Purpose, stream
+from ..spaces import Spaces, word_count
+from .classifiers import new_classifiers
+from .patterns import describe
+from .policy import new_planner
+from .situations import new_situations
+from .state import YACSState, new_counters
+from .step import Operator, new_step
+
+if TYPE_CHECKING:
+    from .params import YACS
+
+MAX_BYTES = 2**31
+
+
+class YACSAgent(CompiledAgent):
+    state: YACSState
+
+    def __init__(self, params: "YACS", spaces: Spaces, seed: int) -> None:
+        check_size(params, spaces)
+        super().__init__(spaces, _new_state(params, spaces, seed))
+
+    @property
+    def size(self) -> int:
+        """The number of classifiers."""
+        return int(self.state.classifiers.counts["size"])
+
+    def slots(self, action: int) -> Ints:
+        """The classifiers of an action, oldest first."""
+        return self.state.classifiers.lists[action, : self.state.classifiers.sizes[action]]
+
+    def rules(self) -> list[Rule]:
+        """The model, by action and then by age. A rule's strength is its good marks less its bad ones."""
+        classifiers = self.state.classifiers
+        return [
+            Rule(
+                condition=describe(classifiers.conditions[slot], self.spaces),
+                action=str(action),
+                strength=float(balance),
+                effect=describe(classifiers.effects[slot], self.spaces),
+            )
+            for action in range(self.spaces.actions)
+            for slot, balance in zip(self.slots(action), self._balances(self.slots(action)), strict=True)
+        ]
+
+    def metrics(self) -> dict[str, float]:
+        classifiers = self.state.classifiers
+        slots = np.concatenate([self.slots(action) for action in range(self.spaces.actions)])
+        full = classifiers.traces.marks[slots] == classifiers.traces.length
+        reliable = self._balances(slots) == classifiers.traces.length
+        return {
+            "reliable_classifiers": int(reliable.sum()),
+            "oscillating_classifiers": int((full & ~reliable).sum()),
+            "peak_classifiers": int(classifiers.counts["peak"]),
+            "dropped_classifiers": int(classifiers.counts["dropped"]),
+            "situations": int(self.state.situations.table.fill["size"]),
+            "unrecorded_steps": int(self.state.counters["unrecorded"]),
+        }
+
+    def _balances(self, slots: Ints) -> Ints:
+        traces = self.state.classifiers.traces
+        return 2 * np.bitwise_count(traces.good[slots]).astype(np.int64) - traces.marks[slots]
+
+
+def most_bytes(params: "YACS", spaces: Spaces) -> int:
+    """An upper bound on the memory of an agent whose classifier list and P are both full."""
+    words, blocks = word_count(spaces.bits), word_count(params.max_situations)
+    per_classifier = 8 * (blocks + len(spaces.features) + 6 * words + spaces.actions + 6)
+    per_situation = 24 * words + 9 * spaces.actions + 81
+    return params.max_classifiers * per_classifier + params.max_situations * per_situation + 2**16
+
+
+def check_size(params: "YACS", spaces: Spaces) -> None:
+    needed = most_bytes(params, spaces)
+    if needed > MAX_BYTES:
+        raise InputError(
+            f"YACS could need {needed / 2**30:.1f} GiB here with max_classifiers={params.max_classifiers} and "
+            f"max_situations={params.max_situations}, over the limit of {MAX_BYTES // 2**30} GiB. Lower one of them"
+        )
+
+
+def _new_state(p: "YACS", spaces: Spaces, seed: int) -> YACSState:
+    return YACSState(
+        classifiers=new_classifiers(p.max_classifiers, p.max_situations, p.trace_length, spaces),
+        situations=new_situations(p.max_situations, spaces.bits),
+        step=new_step(spaces, p.max_classifiers, p.max_situations, stream(seed, Purpose.AGENT)),
+        specialization=Operator(p.specialization_rate, p.specialization_choice == "random"),
+        generalization=Operator(p.generalization_rate, p.generalization_choice == "random"),
+        generalizes=p.generalization,
+        planner=new_planner(p.gamma, p.max_situations, spaces),
+        follows_policy=p.exploration == "epsilon_greedy",
+        epsilon=p.epsilon,
+        planning_steps=p.planning_steps,
+        counters=new_counters(),
+    )

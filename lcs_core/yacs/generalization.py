@@ -1,0 +1,81 @@
+"""Generalization of the classifiers that have the desired effect, and pruning of the redundant ones (section 4.2)."""
+
+import numpy as np
+
+from ..jit import Words, kernel
+from .classifiers import INITIAL_ESTIMATE, Classifiers, conflicts, remove, set_condition
+from .patterns import NONE, copy, count_specific, free, is_specific, same
+from .situations import Situations, blocks_in_use
+from .step import INELIGIBLE, Step, choose_highest
+
+THRESHOLD = 0.5
+
+
+@kernel
+def gather(classifiers: Classifiers, step: Step) -> int:
+    """Put the action's classifiers with the desired effect, matching or not, in `step.group`. Return how many."""
+    size = 0
+    for position in range(classifiers.sizes[step.now.action]):
+        slot = classifiers.lists[step.now.action, position]
+        if same(classifiers.effects[slot], step.desired):
+            step.group[size] = slot
+            size += 1
+    return size
+
+
+@kernel
+def generalize(classifiers: Classifiers, situations: Situations, step: Step, size: int, at_random: bool) -> None:
+    """Free each member's feature with the highest i_g, if that is at least 0.5 and no conflict comes of it."""
+    for member in range(size):
+        slot = step.group[member]
+        for feature in range(len(step.scores)):
+            if is_specific(step.features, feature, classifiers.conditions[slot]):
+                step.scores[feature] = THRESHOLD if at_random else classifiers.estimates[slot, feature]
+            else:
+                step.scores[feature] = INELIGIBLE
+        chosen = choose_highest(step.scores, THRESHOLD, step.rng)
+        if chosen != NONE:
+            copy(classifiers.conditions[slot], step.draft)
+            free(step.features, chosen, step.draft)
+            if not conflicts(classifiers, situations, step.draft, step.now.action, step.desired):
+                set_condition(classifiers, situations, slot, step.draft)
+                classifiers.estimates[slot, chosen] = INITIAL_ESTIMATE
+
+
+@kernel
+def prune(classifiers: Classifiers, situations: Situations, step: Step, size: int) -> None:
+    """Remove each member whose cover lies within that of another, the most specific and then the newest first.
+
+    The paper removes the more specific of any two conditions that overlap, which leaves situations uncovered.
+    """
+    sort_group(classifiers.conditions, step, size)
+    group, blocks = step.group, blocks_in_use(situations)
+    for member in range(size):
+        for other in range(size):
+            if other == member or group[other] == NONE:
+                continue
+            if lies_within(classifiers.covers, blocks, group[member], group[other]):
+                remove(classifiers, step.now.action, group[member])
+                group[member] = NONE
+                break
+
+
+@kernel
+def sort_group(conditions: Words, step: Step, size: int) -> None:
+    """From oldest first to most specific first, with the newest first among equals."""
+    group = step.group
+    for member in range(1, size):
+        slot, place = group[member], member
+        specific = count_specific(step.features, conditions[slot])
+        while place > 0 and count_specific(step.features, conditions[group[place - 1]]) <= specific:
+            group[place] = group[place - 1]
+            place -= 1
+        group[place] = slot
+
+
+@kernel
+def lies_within(covers: Words, blocks: int, inner: int, outer: int) -> bool:
+    block = 0
+    while block < blocks and covers[block, inner] & ~covers[block, outer] == np.uint64(0):
+        block += 1
+    return block == blocks

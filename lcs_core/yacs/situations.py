@@ -1,0 +1,52 @@
+"""P, the set of situations in which the agent has acted (section 2), and the part of it that a condition covers.
+
+A cover is a set of bits: situation i of P is bit i % 64 of block i // 64.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import InputTable, new_input_table
+from ..jit import Words, kernel, trailing_zeros
+from ..spaces import get_bit, word_count
+from .patterns import MASK, VALUE
+
+
+class Situations(NamedTuple):
+    table: InputTable
+    present: Words  # (blocks,): the cover of the condition that is all #
+    columns: Words  # (blocks, bits): the situations in which each bit is 1
+
+
+def new_situations(capacity: int, bits: int) -> Situations:
+    blocks = word_count(capacity)
+    table = new_input_table(capacity, word_count(bits))
+    return Situations(table, np.zeros(blocks, np.uint64), np.zeros((blocks, bits), np.uint64))
+
+
+@kernel
+def blocks_in_use(situations: Situations) -> int:
+    return (situations.table.size() + 63) >> 6
+
+
+@kernel
+def index(situations: Situations, row: int) -> None:
+    """Enter a new row of the table in the columns."""
+    block, place = row >> 6, np.uint64(row & 63)
+    situations.present[block] |= np.uint64(1) << place
+    for bit in range(situations.columns.shape[1]):
+        situations.columns[block, bit] |= np.uint64(get_bit(situations.table.keys[row], bit)) << place
+
+
+@kernel
+def select(among: np.uint64, columns: Words, condition: Words) -> np.uint64:
+    """One block of a cover: those of the situations `among` that `condition` matches, given the block's columns."""
+    for word in range(condition.shape[1]):
+        specific = condition[MASK, word]
+        while specific != 0 and among != 0:
+            place = trailing_zeros(specific)
+            column = columns[64 * word + place]
+            among &= column if (condition[VALUE, word] >> np.uint64(place)) & np.uint64(1) else ~column
+            specific &= specific - np.uint64(1)
+    return among

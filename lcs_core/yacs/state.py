@@ -1,0 +1,92 @@
+"""One step of YACS, as the episode loop calls it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import ABSENT
+from ..jit import Scalars, Words, compiled, scalars
+from . import policy
+from .classifiers import Classifiers, extend_covers
+from .effects import assess, cover_effect, delete_dead
+from .generalization import gather, generalize, prune
+from .patterns import copy_words, find_effect
+from .situations import Situations, index
+from .specialization import specialize
+from .step import Operator, Step, choose_highest
+
+new_counters = scalars(unrecorded=np.int64)
+
+
+@compiled
+class YACSState(NamedTuple):
+    classifiers: Classifiers
+    situations: Situations
+    step: Step
+    specialization: Operator
+    generalization: Operator
+    generalizes: bool
+    planner: policy.Planner
+    follows_policy: bool
+    epsilon: float
+    planning_steps: int
+    counters: Scalars
+
+    def act(self, observation: Words) -> int:
+        step, planner = self.step, self.planner
+        copy_words(observation, step.situation)
+        if self.follows_policy and step.rng.uniform() >= self.epsilon:
+            policy.predict(planner, self.classifiers, self.situations.table, observation)
+            policy.back_up(planner, planner.predicted, planner.running)
+            step.now.action = choose_highest(planner.q, -math.inf, step.rng)
+        else:
+            step.now.action = step.rng.below(len(planner.q))
+        return int(step.now.action)
+
+    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+        """The last step of an episode is learned like any other. The jump to the next start is not learned."""
+        classifiers, situations, step = self.classifiers, self.situations, self.step
+        row = self.record()
+        find_effect(step.features, step.situation, observation, step.desired)
+        if not assess(classifiers, step, self.specialization.rate, self.generalization.rate):
+            cover_effect(classifiers, situations, step)
+        delete_dead(classifiers, step)
+        specialize(classifiers, situations, step, self.specialization.at_random)
+        if self.generalizes:
+            size = gather(classifiers, step)
+            generalize(classifiers, situations, step, size, self.generalization.at_random)
+            prune(classifiers, situations, step, size)
+        classifiers.counts.peak = max(classifiers.counts.peak, classifiers.counts.size)
+
+        if row != ABSENT:
+            self.planner.ended[row, step.now.action] = terminated
+        policy.note_arrival(self.planner, situations.table, reward, observation, terminated, truncated)
+        if self.follows_policy:
+            policy.keep_up(self.planner, classifiers, situations.table, row, self.planning_steps)
+
+    def record(self) -> int:
+        """Put the situation in which the agent acted into P, and return its row; ABSENT if P has no room for it.
+
+        The paper keeps every perceived situation. But no action is ever tried where episodes end, so a condition
+        could be blocked there by a conflict that no experience can settle.
+        """
+        known = self.situations.table.size()
+        row = self.situations.table.add(self.step.situation)
+        if row == known:
+            index(self.situations, row)
+            extend_covers(self.classifiers, self.step.situation, row)
+            self.planner.reward[row] = self.planner.notes.pending_reward
+        self.counters.unrecorded += row == ABSENT
+        return row
+
+    def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
+        """The lowest of the best actions, by the values at convergence."""
+        planner = self.planner
+        if not planner.notes.solved:
+            policy.solve(planner, self.classifiers, self.situations.table)
+        policy.predict(planner, self.classifiers, self.situations.table, observation)
+        highest, action = policy.back_up(planner, planner.predicted, planner.solution), 0
+        while planner.q[action] < highest:
+            action += 1
+        return action, memory
