@@ -14,6 +14,7 @@ import pyarrow as pa
 from lcs_core import InputError
 
 from . import schema
+from .metrics import is_setting
 from .schema import Component
 from .store import Planned, Store, StoredFile
 
@@ -30,7 +31,8 @@ def load(path: str | os.PathLike[str]) -> "Results":
 class Results:
     """`runs` has a row per stored run, in the order of the plan and then of the seeds.
 
-    `configs` has a row per planned configuration, with the counts of its runs: planned, ok, failed and missing.
+    `outcomes` is `runs` without the settings, and much smaller. `configs` has a row per planned configuration, with
+    the counts of its runs: planned, ok, failed and missing.
     """
 
     def __init__(self, store: Store) -> None:
@@ -43,12 +45,16 @@ class Results:
         settings = _settings(self._planned.values())
         stored = _stored_runs([table for _, table in shards], settings["config_id"], self.path)
         self._shard_of_run = stored[[*KEY, "_shard"]]
-        shown = settings.drop(columns="measure").take(stored["_config"]).reset_index(drop=True)
-        outcome = stored.drop(columns=["_shard", "_config", *KEY, "status", "error"])
-        self.runs: pd.DataFrame = pd.concat(
-            [stored[[*KEY, "status", "error"]], shown.drop(columns="config_id"), outcome], axis=1
-        )
+        self._config_of_run = stored["_config"].to_numpy()
+        self.outcomes: pd.DataFrame = stored.drop(columns=["_shard", "_config"])
         self.configs: pd.DataFrame = pd.concat([settings, _counts(stored, self._planned)], axis=1)
+
+    @functools.cached_property
+    def runs(self) -> pd.DataFrame:
+        names = [name for name in self.configs if is_setting(name)]
+        settings = self.configs[names].take(self._config_of_run).reset_index(drop=True)
+        first = [*KEY, "status", "error"]
+        return pd.concat([self.outcomes[first], settings, self.outcomes.drop(columns=first)], axis=1)
 
     def curves(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> pd.DataFrame:
         """A row per point: config_id, seed, curve, axis ("episode" or "step"), x and value.
@@ -131,8 +137,9 @@ def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Path) -> p
     frame = table.drop_columns("metrics").to_pandas()
     metrics = _expand(table["metrics"].combine_chunks())
     # A plug-in's metric must not replace a column of ours.
-    taken = {*frame, "algorithm", "env", "algorithm_revision", "env_revision", "_shard", "_config"}
-    frame = pd.concat([frame, metrics.rename(columns=lambda name: f"metric.{name}" if name in taken else name)], axis=1)
+    taken = {*frame, "_shard", "_config"}
+    renamed = {name: f"metric.{name}" for name in metrics if name in taken or is_setting(name)}
+    frame = pd.concat([frame, metrics.rename(columns=renamed)], axis=1)
     frame["_shard"] = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     frame["_config"] = pd.Index(config_ids).get_indexer(frame["config_id"])
     if (unplanned := frame.loc[frame["_config"] < 0, "config_id"]).size:

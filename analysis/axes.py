@@ -1,0 +1,175 @@
+"""Finding the settings that a sweep varied, and naming configurations by them."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import lcs_core
+from lcs_core.errors import InputError, suggest
+from lcs_core.parameters import fields_of
+
+from .metrics import is_setting
+
+_FOLLOW_THE_ENV = ("env.cells", "env.path")
+_SYMBOLS = {"beta": "β", "gamma": "γ", "tau": "τ", "chi": "χ", "mu": "μ", "rho": "ρ", "phi": "φ", "epsilon": "ε"}
+_FULL_LABELS_UP_TO = 2
+
+
+def settings_of(frame: pd.DataFrame) -> pd.DataFrame:
+    """Every setting of each configuration that a frame of runs or of configurations has, indexed by config_id."""
+    if "config_id" not in frame:
+        raise InputError("The frame needs a config_id column, as `runs` and `configs` have")
+    first = frame.loc[~frame["config_id"].duplicated()].set_index("config_id")
+    return first[[name for name in first if is_setting(name) and name not in _FOLLOW_THE_ENV]]
+
+
+def swept(frame: pd.DataFrame) -> pd.DataFrame:
+    """`env`, `algorithm` and the settings that vary, for each configuration, indexed by config_id.
+
+    A parameter is empty where it has no effect. Revisions count as settings, and so do `record.*` and parameters
+    without effect where nothing else would tell two configurations apart.
+    """
+    settings = settings_of(frame)
+    varying = [name for name in settings if name not in ("env", "algorithm") and _varies(settings, name)]
+    active = without_idle(settings, varying)
+    named = [name for name in ("env", "algorithm") if name in settings]
+    axes = active[named + [name for name in varying if not name.startswith("record.") and _varies(active, name)]]
+    for name in varying:
+        if (told_apart := _distinct(axes)) == len(axes):
+            break
+        if _distinct(wider := axes.assign(**{name: settings[name]})) > told_apart:
+            axes = wider
+    return axes
+
+
+def _distinct(axes: pd.DataFrame) -> int:
+    return len(axes.drop_duplicates()) if len(axes.columns) else 1
+
+
+def _varies(settings: pd.DataFrame, name: str) -> bool:
+    """Two algorithms that each keep their own γ are no sweep of γ, so values are compared within their owner."""
+    column, owner = settings[name], "env" if name.startswith("env") else "algorithm"
+    if column.nunique(dropna=False) < 2:
+        return False
+    if owner not in settings or (name.startswith("budget.") and column.nunique() > 1):
+        return True
+    by_owner = column.groupby(settings[owner])
+    unset_is_a_value = ~by_owner.size().index.isin(built_in_algorithms()) | (not name.startswith("algorithm."))
+    return bool((np.where(unset_is_a_value, by_owner.nunique(dropna=False), by_owner.nunique()) > 1).any())
+
+
+@functools.cache
+def built_in_algorithms() -> dict[str, Any]:
+    public = [getattr(lcs_core, name) for name in lcs_core.__all__]
+    return {cls.name: cls for cls in public if hasattr(cls, "build") and hasattr(cls, "name")}
+
+
+@functools.cache
+def defaults_of(algorithm: str) -> dict[str, Any]:
+    """By column name. Those of a plug-in are not known, because reading a folder imports no code."""
+    cls = built_in_algorithms().get(algorithm)
+    own = {f"algorithm.{name}": field.default for name, field in fields_of(cls).items()} if cls else {}
+    return own | {"env.irrelevant_bits": 0, "env.slip": 0.0}
+
+
+def without_idle(settings: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """A copy in which these columns are empty wherever the other settings leave them without effect."""
+    active, columns = settings.copy(), list(columns)
+    for algorithm, rows in settings.groupby("algorithm") if "algorithm" in settings else ():
+        own = {name: value for name, value in defaults_of(algorithm).items() if name.startswith("algorithm.")}
+        if not own.keys() & columns:
+            continue
+        # The class is not built, since a folder from another release may hold values that this one would refuse.
+        names = [name.removeprefix("algorithm.") for name in own]
+        values = [
+            rows[name].fillna(default).tolist() if name in rows and default is not None else [default] * len(rows)
+            for name, default in own.items()
+        ]
+        idle_of = built_in_algorithms()[algorithm].idle
+        idle = [idle_of(SimpleNamespace(**dict(zip(names, row, strict=True)))) for row in zip(*values, strict=True)]
+        for name in own.keys() & columns:
+            short = name.removeprefix("algorithm.")
+            active[name] = active[name].mask(active.index.isin(rows.index[[short in found for found in idle]]))
+    return active
+
+
+def at_default(axes: pd.DataFrame) -> pd.DataFrame:
+    """Whether each value is its parameter's default."""
+    algorithms = axes["algorithm"].tolist() if "algorithm" in axes else [""] * len(axes)
+    marks = {
+        name: [defaults_of(owner).get(name) == value for owner, value in zip(algorithms, column.tolist(), strict=True)]
+        for name, column in axes.items()
+    }
+    return pd.DataFrame(marks, index=axes.index, dtype=bool)
+
+
+def task_columns(axes: pd.DataFrame) -> list[str]:
+    """The axes that change the problem. Configurations are ranked and compared only where these agree."""
+    return [name for name in axes if name.startswith("env")]
+
+
+def group_numbers(axes: pd.DataFrame, columns: Iterable[str]) -> pd.Series:
+    """Configurations that agree on these columns share a number. Numbers follow the order of appearance."""
+    if not (columns := list(columns)):
+        return pd.Series(0, index=axes.index)
+    return axes.groupby(columns, dropna=False, sort=False).ngroup()
+
+
+def short_name(column: str, symbols: bool = True) -> str:
+    """Such as "τ", or "tau". Only the algorithm's parameters lose their prefix, so no two columns share a name."""
+    name = column.removeprefix("algorithm.")
+    return _SYMBOLS.get(name, name) if symbols else name
+
+
+def text_of(value: Any) -> str:
+    """A setting as it would be typed."""
+    if pd.isna(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def labels(axes: pd.DataFrame, symbols: bool = True) -> pd.Series:
+    """A short name for each row of `swept`, such as "τ=0.1, γ=0.5". The environment's name is left out.
+
+    With more than two axes, a parameter at its default is left out too.
+    """
+    shown = [name for name in axes if name not in ("env", "algorithm") and axes[name].nunique(dropna=False) > 1]
+    hidden = axes[shown].isna() | (at_default(axes)[shown] & (len(shown) > _FULL_LABELS_UP_TO))
+    parts = [
+        (f"{short_name(name, symbols)}=" + axes[name].map(text_of).astype("str")).mask(hidden[name], "").tolist()
+        for name in shown
+    ]
+    if "algorithm" in axes and (axes["algorithm"].nunique() > 1 or not shown):
+        parts.insert(0, axes["algorithm"].tolist())
+    names = [", ".join(filter(None, row)) or "defaults" for row in zip(*parts, strict=True)]
+    return pd.Series(names if parts else axes.index, index=axes.index, dtype="str")
+
+
+def matching(settings: pd.DataFrame, wanted: Mapping[str, Any]) -> pd.Series:
+    """Which configurations have all these values. A value may be given as text, as on the command line."""
+    found = pd.Series(True, index=settings.index)
+    for name, value in wanted.items():
+        if name not in settings:
+            qualified = f"algorithm.{name}" if f"algorithm.{name}" in settings else name
+            raise InputError(f"There is no setting '{name}'; {suggest(qualified, settings.columns)}")
+        present = settings[name].dropna().unique()
+        equal = [candidate for candidate in present if _same(candidate, value)]
+        if not equal:
+            choices = ", ".join(text_of(candidate) for candidate in present[:20]) + (", ..." * (len(present) > 20))
+            raise InputError(f"No configuration has {name}={text_of(value)}; its values are: {choices}")
+        found &= settings[name].isin(equal)
+    return found
+
+
+def _same(stored: Any, given: Any) -> bool:
+    if isinstance(stored, bool | np.bool_):
+        return text_of(stored) == text_of(given).lower()
+    if isinstance(stored, str):
+        return stored == text_of(given)
+    return bool(pd.to_numeric(given, errors="coerce") == stored or text_of(stored) == given)

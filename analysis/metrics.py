@@ -1,0 +1,50 @@
+"""What each metric is called, which way it is better, and which curve leads up to it."""
+
+import pandas as pd
+
+from lcs_core.errors import InputError, suggest
+
+_TITLES = {
+    "steps": "Steps per episode",
+    "accuracy": "Share of right answers",
+    "return": "Return per episode",
+    "final_steps": "Final steps per episode",
+    "final_accuracy": "Final share of right answers",
+    "final_return": "Final return per episode",
+    "classifiers": "Classifiers",
+    "knowledge": "Knowledge",
+    "cpu_s": "CPU seconds",
+}
+
+REFERENCES = {"optimal_steps": "shortest path", "random_steps": "random walk"}
+
+MODEL_METRICS = ("knowledge", "classifiers")
+"""What a learner of models, such as YACS, is judged by."""
+
+
+def metric_of(measure: str) -> str:
+    """The metric by which an environment with this `measure` ranks its learners."""
+    return f"final_{measure}" if measure in ("steps", "accuracy") else "final_return"
+
+
+def curve_of(metric: str) -> str:
+    return metric.removeprefix("final_")
+
+
+def title_of(name: str) -> str:
+    return _TITLES.get(name, name)
+
+
+def is_cost(name: str) -> bool:
+    """Whether less is better. Of a metric that is not known here, more is taken to be."""
+    return name.endswith(("steps", "loops", "classifiers")) or name in ("cpu_s", "truncated_episodes", "time")
+
+
+def check_metric(runs: pd.DataFrame, metric: str) -> None:
+    known = [name for name in runs.select_dtypes("number") if name != "seed" and not is_setting(name)]
+    if metric not in known:
+        raise InputError(f"The runs have no metric '{metric}'; {suggest(metric, known)}")
+
+
+def is_setting(column: str) -> bool:
+    return column.split(".")[0] in ("algorithm", "env", "budget", "record", "algorithm_revision", "env_revision")
