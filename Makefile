@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 
 run: $(VENV)/.installed
 	$(BIN)/lcs run experiment=tau_gamma
+	$(BIN)/lcs report results/tau_gamma
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2

@@ -99,7 +99,7 @@ class Component(NamedTuple):
     def assets(self) -> list[str]:
         """File names under ASSETS."""
         maps = [f"{self.parameters['cells']}.txt"] if self.is_grid else []
-        return maps + ([f"{self.code}.json"] if self.code else [])
+        return maps + ([f"{self.code}.zip"] if self.code else [])
 
     def to_json(self) -> str:
         return json.dumps(self._asdict())

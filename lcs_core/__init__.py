@@ -2,8 +2,10 @@
 
 from .baselines.q_learning import QLearning
 from .baselines.random_walk import RandomWalk
+from .check import Finding, check_algorithm, check_environment
 from .envs.boolean import AtLeast, Multiplexer
 from .envs.grid import GridWorld
+from .envs.gymnasium import GymnasiumTask, register_gymnasium
 from .errors import InputError
 from .parameters import Parameters, parameter
 from .protocols import Agent, Algorithm, Environment
@@ -11,11 +13,13 @@ from .result import Curve, Result, Rule
 from .runner import run
 from .settings import Budget, Record
 from .spaces import NO_ACTION, Spaces
+from .yacs.params import YACS
 from .zcs.agent import ZCSAgent
 from .zcs.params import ZCS
 
 __all__ = [
     "NO_ACTION",
+    "YACS",
     "ZCS",
     "Agent",
     "Algorithm",
@@ -23,7 +27,9 @@ __all__ = [
     "Budget",
     "Curve",
     "Environment",
+    "Finding",
     "GridWorld",
+    "GymnasiumTask",
     "InputError",
     "Multiplexer",
     "Parameters",
@@ -34,6 +40,9 @@ __all__ = [
     "Rule",
     "Spaces",
     "ZCSAgent",
+    "check_algorithm",
+    "check_environment",
     "parameter",
+    "register_gymnasium",
     "run",
 ]

@@ -14,6 +14,8 @@ from .errors import ParameterError, suggest
 
 T = TypeVar("T")
 
+_NOUNS: dict[Any, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
 
 def parameter(
     default: T,
@@ -66,12 +68,12 @@ class Field:
         """The values that the parameter takes, in words."""
         if self.choices:
             return " or ".join(self.choices)
-        noun = {bool: "true or false", int: "a whole number", float: "a number", str: "text", None: "anything"}
+        noun = _NOUNS.get(self.kind, "anything")
         if self.low is not None and self.high is not None:
-            return f"{noun[self.kind]} from {self.low:,} to {self.high:,}"
+            return f"{noun} from {self.low:,} to {self.high:,}"
         bounds = [("at least", self.low), ("above", self.above), ("at most", self.high)]
         limits = " and ".join(f"{words} {bound:,}" for words, bound in bounds if bound is not None)
-        return f"{noun[self.kind]} {limits}".strip()
+        return f"{noun} {limits}".strip()
 
     def coerce(self, value: Any) -> Any:
         """The one canonical form of `value`, so that 0 and 0.0 are the same setting."""
@@ -91,9 +93,8 @@ class Field:
         raise ParameterError(self.name, f"must be {self.allowed()}, not {value!r}")
 
     def _admits(self, value: Any) -> bool:
-        if isinstance(value, bool) or not isinstance(value, float | int | numbers.Real):
-            return False
-        return bool(
+        is_number = isinstance(value, float | int | numbers.Real) and not isinstance(value, bool)
+        return is_number and bool(
             abs(value) < 1e308  # false for NaN, too
             and (self.kind is float or value == math.floor(value))
             and (self.low is None or value >= self.low)
@@ -102,9 +103,13 @@ class Field:
         )
 
 
-@functools.cache
 def fields_of(cls: Any) -> dict[str, Field]:
     """The parameters of a dataclass, by name."""
+    return _cached_fields(cls)
+
+
+@functools.cache
+def _cached_fields(cls: Any) -> dict[str, Field]:
     hints = typing.get_type_hints(cls)
     return {
         field.name: Field.from_annotation(
@@ -123,7 +128,7 @@ class Parameters:
     """Base of every configurable component. Values are coerced and checked on construction."""
 
     def __post_init__(self) -> None:
-        for name, field in fields_of(type(self)).items():  # type: ignore[arg-type]
+        for name, field in fields_of(type(self)).items():
             value = getattr(self, name)
             if value is not field.default or (field.kind is float and type(value) is int):
                 object.__setattr__(self, name, field.coerce(value))

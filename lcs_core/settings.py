@@ -16,9 +16,12 @@ class Budget(Parameters):
     max_episode_steps: int = parameter(10_000, "Truncate an episode after this many steps", low=1, high=MAX_STEPS)
 
     def for_algorithm(self, algorithm: object) -> "Budget":
+        return self.or_default(getattr(algorithm, "default_budget", None))
+
+    def or_default(self, default: "Budget | None") -> "Budget":
         if self.episodes is not None or self.steps is not None:
             return self
-        default = getattr(algorithm, "default_budget", None) or Budget(episodes=10_000)
+        default = default or Budget(episodes=10_000)
         return replace(self, episodes=default.episodes, steps=default.steps)
 
 

@@ -1,0 +1,2 @@
+# Tabular Q-learning
+_target_: lcs_core.QLearning

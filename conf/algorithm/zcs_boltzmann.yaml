@@ -1,0 +1,3 @@
+# ZCS with Boltzmann action selection
+defaults: [zcs_qbb, _self_]
+selection: boltzmann

@@ -1,0 +1,3 @@
+# ZCS with s-classifiers: conditions that are trees
+defaults: [zcs_qbb, _self_]
+conditions: sexpr

@@ -1,0 +1,2 @@
+# One run after another, without Ray
+kind: serial

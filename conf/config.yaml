@@ -1,0 +1,5 @@
+# The root of every composition. Parameters have their defaults in the classes that `_target_` names: see `lcs list`.
+defaults:
+  - algorithm: zcs
+  - env: woods1
+  - cluster: local

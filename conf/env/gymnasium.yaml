@@ -1,0 +1,3 @@
+# A Gymnasium task: env=gymnasium env.id=ID
+_target_: lcs_core.GymnasiumTask
+id: ???

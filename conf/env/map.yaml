@@ -1,0 +1,3 @@
+# Your own map: env=map env.path=FILE
+_target_: lcs_core.GridWorld
+path: ???

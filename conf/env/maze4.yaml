@@ -1,0 +1,3 @@
+# An 8 × 8 maze (Lanzi)
+_target_: lcs_core.GridWorld
+cells: maze4

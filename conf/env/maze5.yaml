@@ -1,0 +1,3 @@
+# A 9 × 9 maze (Lanzi)
+_target_: lcs_core.GridWorld
+cells: maze5

@@ -1,0 +1,3 @@
+# Scattered food, where many cells look alike (Wilson 1985)
+_target_: lcs_core.GridWorld
+cells: woods7

@@ -1,0 +1,59 @@
+"""lcs verify."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from lcs_analysis.store import Store
+from lcs_core import InputError
+
+from .. import interrupts, provenance, replay
+from ..backends import open_backend
+from ..display import count, note, say
+from ..inventory import Inventory
+from ..request import read_cluster
+
+_DIFFERENCES_SHOWN = 20
+
+
+def verify(
+    folder: Path, size: int | None, overrides: Sequence[str], config_dir: str | os.PathLike[str] | None, quiet: bool
+) -> bool:
+    """Check every file, and replay `size` runs, or all. Return whether all is as it should be."""
+    cluster, store = read_cluster(overrides, config_dir, "serial"), Store(folder)
+    inventory, planned = Inventory(store), store.planned()
+    for damage in inventory.damaged:
+        say(damage)
+
+    obstacles = {
+        config_id: replay.obstacle_to(planned[config_id]) if config_id in planned else "its plan is gone"
+        for config_id in inventory.seeds
+    }
+    left_out: Counter[str] = Counter()
+    for config_id, reason in obstacles.items():
+        if reason:
+            left_out[reason] += len(inventory.seeds[config_id])
+    for reason, runs in left_out.items():
+        say(f"{count(runs, 'run')} cannot be replayed here: {reason}")
+    chosen = replay.sample(inventory.shards, {config_id for config_id, reason in obstacles.items() if not reason}, size)
+    if not chosen:
+        if inventory.damaged or left_out:
+            return False
+        raise InputError(f"{store.path} has no successful run to replay")
+
+    engines = [provenance.engine_of(shard.metadata["provenance"]) for shard in chosen]
+    for changes in filter(None, dict.fromkeys(map(provenance.changes_from, engines))):
+        note(f"This is not the engine that wrote the folder: here is {changes}")
+    libraries = set().union(*(provenance.libraries_of(shard.metadata["provenance"]) for shard in chosen))
+    with (
+        interrupts.handled(),
+        open_backend(cluster, provenance.engine_of(provenance.describe("", libraries))) as backend,
+    ):
+        differences = replay.replay(store, planned, chosen, backend, cluster.run_timeout, quiet)
+    for difference in differences[:_DIFFERENCES_SHOWN]:
+        say(f"Differs: {difference}")
+    replayed, stored = len(set().union(*chosen.values())), sum(map(len, inventory.seeds.values()))
+    verdict = f"{len(differences):,} differ" if differences else "all are identical, bit for bit"
+    say(f"Replayed {replayed:,} of {count(stored, 'run')}: {verdict}.")
+    return not (differences or inventory.damaged or left_out)

@@ -1,0 +1,21 @@
+"""How a sweep ends."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class SweepError(Exception):
+    """A sweep had to stop: a replay differed, or the disk took no more. What the folder had is intact."""
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    """The counts of one sweep. It stands for its folder, so `lcs_analysis.load` takes it."""
+
+    path: Path
+    already_stored: int
+    succeeded: int
+    failed: int
+
+    def __fspath__(self) -> str:
+        return str(self.path)

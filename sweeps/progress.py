@@ -1,0 +1,66 @@
+"""A bar with the rate and the time left on a terminal, and a plain line now and then anywhere else."""
+
+import datetime
+import sys
+import time
+from collections import deque
+from typing import Self
+
+from rich import progress as bars
+from rich.console import Console
+
+from .display import note
+
+_WINDOW_SECONDS = 60
+_LINE_SECONDS = (5, 60)
+
+
+class Progress:
+    def __init__(self, label: str, total: int, quiet: bool) -> None:
+        self._label, self._total, self._quiet = label, total, quiet
+        self._done = self._failed = 0
+        self._bar: bars.Progress | None = None
+        self._history: deque[tuple[float, int]] = deque()
+        self._started = self._last_line = time.monotonic()
+
+    def __enter__(self) -> Self:
+        self._started = self._last_line = time.monotonic()
+        if sys.stderr.isatty() and not self._quiet:
+            columns = (bars.TextColumn(self._label), bars.BarColumn(), bars.TextColumn("{task.description}"))
+            self._bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
+            self._task = self._bar.add_task(self._figures(), total=self._total)
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+        if not self._quiet:
+            note(f"{self._label}: {self._counts()} in {time.monotonic() - self._started:.1f} s")
+
+    def advance(self, runs: int, failed: int = 0) -> None:
+        self._done += runs
+        self._failed += failed
+        # The rate is taken from the first result on, so that compilation is no part of it.
+        self._history.append((time.monotonic(), self._done))
+        while len(self._history) > 2 and self._history[-1][0] - self._history[1][0] > _WINDOW_SECONDS:
+            self._history.popleft()
+
+    def refresh(self) -> None:
+        now, (shortest, longest) = time.monotonic(), _LINE_SECONDS
+        if self._bar:
+            self._bar.update(self._task, completed=self._done, description=self._figures())
+        elif not self._quiet and now - self._last_line > min(max((now - self._started) / 10, shortest), longest):
+            self._last_line = now
+            note(f"{self._label}: {self._figures()}")
+
+    def _counts(self) -> str:
+        return f"{self._done:,}/{self._total:,} runs" + (f", {self._failed:,} failed" if self._failed else "")
+
+    def _figures(self) -> str:
+        if len(self._history) < 2 or self._done == self._history[0][1]:
+            return self._counts()
+        since, done_by_then = self._history[0]
+        rate = (self._done - done_by_then) / max(time.monotonic() - since, 1e-3)
+        left = datetime.timedelta(seconds=round((self._total - self._done) / rate))
+        return f"{self._counts()}, {rate:,.{0 if rate > 100 else 2}f} runs/s, {left} left"

@@ -1,0 +1,151 @@
+"""What the user asks for: an experiment's grids under their overrides, a cluster, and a folder."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hydra.core.override_parser.types import Glob
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from lcs_core import ZCS, Budget, InputError, Parameters, Record
+from lcs_core.errors import ParameterError, suggest
+from lcs_core.parameters import fields_of
+
+from . import experiments
+from .catalog import DEFAULTS, Catalog
+from .cluster import Cluster
+from .experiments import Grid
+from .fields import coerce_all
+from .overrides import UNSET, Settings, Sweep, parse
+
+P = TypeVar("P", bound=Parameters)
+
+SECTIONS = ("algorithm", "env", "budget", "record", "cluster")
+_TOP_LEVEL = ("algorithm", "env", "cluster", "seeds", "out", "experiment")
+
+
+@dataclass(frozen=True)
+class Request:
+    catalog: Catalog
+    grids: list[Grid]
+    as_written: list[Grid]  # the same grids before the overrides
+    typed: set[str]  # the keys of the overrides
+    experiments: list[str]
+    cluster: Cluster
+    out: Path | None
+
+
+def read_request(overrides: Sequence[str], config_dir: str | os.PathLike[str] | None = None) -> Request:
+    catalog, parsed = Catalog(config_dir), parse(overrides)
+    experiment = parsed.settings.pop("experiment", None)
+    names = [] if experiment is None or experiment is UNSET else catalog.choices("experiment", experiment)
+    as_written = [grid for name in names for grid in experiments.load(catalog, name)] or [Grid()]
+    grids = [grid | Grid.from_overrides(parsed) for grid in as_written]
+    for grid in grids:
+        _check_keys([*grid.settings, *grid.paired])
+    _check_keys(key for key, value in parsed.settings.items() if value is UNSET)
+
+    # The cluster and the folder belong to the whole sweep.
+    whole: Settings = {}
+    for grid in grids:
+        for key, value in (grid.settings | grid.paired).items():
+            if _is_global(key) and whole.setdefault(key, value) != value:
+                raise InputError(f"{key} must be the same for every grid of a sweep")
+    grids = [replace(grid, settings={k: v for k, v in grid.settings.items() if not _is_global(k)}) for grid in grids]
+    out = whole.pop("out", None)
+    _compose_at_once(catalog, grids, whole)
+    return Request(catalog, grids, as_written, set(parsed.settings), names, _cluster(catalog, whole), _out(out, names))
+
+
+def read_cluster(overrides: Sequence[str], config_dir: str | os.PathLike[str] | None, default: str) -> Cluster:
+    """For the commands that take what to run from a folder, and only where to run it from the user."""
+    settings = parse(overrides).settings
+    for key in settings:
+        if key.partition(".")[0] != "cluster":
+            raise InputError(f"'{key}' cannot be set here: the folder says what to run. Only cluster settings apply")
+    return _cluster(Catalog(config_dir), {"cluster": default} | {k: v for k, v in settings.items() if v is not UNSET})
+
+
+def resolved(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested settings with their `${...}` interpolations worked out."""
+    try:
+        plain: Any = OmegaConf.to_container(OmegaConf.create(dict(settings)), resolve=True)
+    except OmegaConfBaseException as error:
+        raise InputError(f"Cannot resolve {error.full_key}: {str(error).splitlines()[0]}") from None
+    return dict(plain)
+
+
+def make(section: str, cls: type[P], values: Mapping[str, Any]) -> P:
+    try:
+        return cls(**values)
+    except ParameterError as error:
+        raise InputError(f"{section}.{error}") from None
+
+
+def unknown_parameter(key: str, owner: str, known: Iterable[str]) -> InputError:
+    section, _, name = key.partition(".")
+    hint = suggest(name, known).replace("did you mean '", f"did you mean '{section}.")
+    return InputError(f"Unknown parameter '{key}' for {owner}; {hint}")
+
+
+def _is_global(key: str) -> bool:
+    return key == "out" or key.partition(".")[0] == "cluster"
+
+
+def _check_keys(keys: Iterable[str]) -> None:
+    for key in keys:
+        section, dot, name = key.partition(".")
+        if key == "experiment":
+            raise InputError("An experiment file takes in others with `include`, not with `experiment`")
+        if dot and section not in SECTIONS:
+            hint = suggest(section, SECTIONS).replace("'?", f".{name}'?")
+            raise InputError(f"Unknown key '{key}'; {hint}")
+        if not dot and key not in _TOP_LEVEL:
+            raise InputError(f"Unknown key '{key}'; {_suggest_top_level(key)}")
+
+
+def _suggest_top_level(key: str) -> str:
+    for section, cls in (("algorithm", ZCS), ("budget", Budget), ("record", Record), ("cluster", Cluster)):
+        if key in fields_of(cls):
+            return f"did you mean '{section}.{key}'?"
+        if key == section:
+            return f"set its parameters one by one, as in {section}.{next(iter(fields_of(cls)))}=..."
+    return suggest(key, _TOP_LEVEL)
+
+
+def _compose_at_once(catalog: Catalog, grids: list[Grid], whole: Settings) -> None:
+    wanted: dict[str, dict[str, None]] = {group: {} for group in DEFAULTS}
+    for settings in (whole | grid.settings | grid.paired for grid in grids):
+        for group, default in DEFAULTS.items():
+            wanted[group] |= dict.fromkeys(catalog.choices(group, settings.get(group, default)))
+    catalog.compose({group: list(options) for group, options in wanted.items()})
+
+
+def _single(key: str, value: Any) -> Any:
+    if isinstance(value, Sweep | Glob | list):
+        raise InputError(f"{key} takes one value, and cannot be swept")
+    return value
+
+
+def _cluster(catalog: Catalog, settings: Settings) -> Cluster:
+    option = str(_single("cluster", settings.get("cluster", DEFAULTS["cluster"])))
+    own = {key.removeprefix("cluster."): _single(key, value) for key, value in settings.items() if key != "cluster"}
+    values = resolved({"cluster": catalog.node("cluster", catalog.choices("cluster", option)[0]) | own})["cluster"]
+    fields = fields_of(Cluster)
+    for name, value in values.items():
+        if name not in fields:
+            raise unknown_parameter(f"cluster.{name}", "the cluster", fields)
+        values[name] = coerce_all(f"cluster.{name}", fields[name], [value])[0]
+    return make("cluster", Cluster, values)
+
+
+def _out(value: Any, names: list[str]) -> Path | None:
+    if value is None:
+        return None
+    text = str(resolved({"out": str(_single("out", value)), "experiment": "+".join(names)})["out"])
+    if not text.strip():
+        raise InputError("out is empty: name a folder, or leave it out for one under results/")
+    return Path(text).expanduser()
