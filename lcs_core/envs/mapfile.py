@@ -6,6 +6,7 @@ an error, because a map that has silently lost a row gives results that look rig
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,7 +37,9 @@ _LEGEND = "empty is . * or 0, a rock O T # 1 or Q, and food F 9 or G"
 
 _TOKEN = re.compile(r"""[^\s,;|"'\[\]]+""")
 _GAP = re.compile(r"""[^\s,;|"'\[\]]["' ]*[,;|\t](["' ]*[,;|\t])+["' ]*[^\s,;|"'\[\]]""")
-_REMARK = re.compile(r"\s(//.*|#\s*[^#]*)$")
+_BARE_SEPARATOR = re.compile(r"""\d["']?[\s;|]+["']?\d|\d,\d","\d""")
+_REMARK = re.compile(r"\s(//.*|#[^#]*)$")
+_DIGIT_AS_FLOAT = re.compile(r"(?<![^\s,;|\"'\[])(\d)(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![^\s,;|\"'\]])")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _SIZE = re.compile(r"""[\s"',;]*(\d{1,9})(?:\s*[xX×]\s*|[\s"',;]+)(\d{1,9})[\s"',;]*""")
 
@@ -56,8 +59,9 @@ class MapError(InputError):
 @dataclass(frozen=True)
 class _Line:
     number: int
-    text: str  # without a remark at its end
+    text: str  # without a remark at its end, and with a number such as 1.0 cut to its digit in place
     cells: str  # without separators
+    tokens: int
     evenly_spaced: bool
 
     @classmethod
@@ -66,8 +70,11 @@ class _Line:
         if remark and _TOKEN.search(text, 0, remark.start()) and (remark[1][0] == "/" or _has_prose(remark[1])):
             text = text[: remark.start()]
         tokens = _TOKEN.findall(text)
+        if 1 < len(tokens) < sum(map(len, tokens)):
+            text = _DIGIT_AS_FLOAT.sub(lambda number: number[1].ljust(len(number[0])), text)
+            tokens = _TOKEN.findall(text)
         cells = "".join(tokens)
-        return cls(number, text, cells, len(tokens) in (1, len(cells)))
+        return cls(number, text, cells, len(tokens), len(tokens) in (1, len(cells)))
 
     @property
     def is_row(self) -> bool:
@@ -82,7 +89,9 @@ class _Line:
 
 
 def _has_prose(text: str) -> bool:
-    return any(len(set(word) - _SYMBOLS) > 1 for word in _WORD.findall(text)) or bool(re.search(r"[a-z]{2} \d", text))
+    """A word has letters that no map uses, and repeats itself less than a row does."""
+    words = (word for word in _WORD.findall(text) if 2 * len(set(word)) > len(word))
+    return any(len(set(word) - _SYMBOLS) > 1 for word in words) or bool(re.search(r"[a-z]{2} \d", text))
 
 
 def read_map(path: str | os.PathLike[str]) -> str:
@@ -105,7 +114,7 @@ def parse_map(text: str, source: str) -> str:
     """Equal rows of . O Q F G, joined by newlines, in which food can be reached from every empty cell."""
     if "\0" in text:
         raise MapError(source, "the file is not UTF-8 text; save it as UTF-8")
-    texts = text.splitlines()
+    texts = unicodedata.normalize("NFKC", text).splitlines()  # a word processor makes … of ...
     if len(texts) > MAX_MAP_LINES:
         raise MapError(source, f"{len(texts):,} lines are over the limit of {MAX_MAP_LINES:,}")
     lines = [_Line.read(number, line) for number, line in enumerate(texts, 1)]
@@ -128,7 +137,8 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
         del evidence[0]
     if not evidence:
         for line in lines:
-            if not line.is_marked and 2 * sum(cell in _SYMBOLS for cell in line.cells) > len(line.cells):
+            is_comment = line.is_marked and (_has_prose(line.text) or not line.cells.strip("#"))
+            if not is_comment and 2 * sum(cell in _SYMBOLS for cell in line.cells) > len(line.cells):
                 raise _fault(line, len(line.cells), source)
         raise MapError(source, f"no row of a map was found; {_LEGEND}")
     width = Counter(len(line.cells) for line in evidence).most_common(1)[0][0]
@@ -161,9 +171,15 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
 
 
 def _could_be_row(line: _Line, width: int, used: set[str], touches: bool) -> bool:
-    if line.is_marked and ("#" not in used or _has_prose(line.text)):
-        return touches and len(line.cells) == width and line.evenly_spaced and not _has_prose(line.text)
+    if line.cells.startswith("//"):
+        return False
+    if line.tokens == width and 2 * sum(token in used for token in _TOKEN.findall(line.text)) >= width > 1:
+        return True  # such as a row that begins with a spreadsheet's #N/A
     known = sum(cell in used for cell in line.cells)
+    if line.is_marked and ("#" not in used or _has_prose(line.text)):
+        is_like_a_row = line.is_row or (len(line.cells) == width and line.evenly_spaced)
+        has_a_rows_cells = line.tokens == 1 and known >= width - 1
+        return touches and (has_a_rows_cells or (is_like_a_row and not _has_prose(line.text)))
     if 2 * known >= len(line.cells) or used.issuperset(line.cells[:width]) or used.issuperset(line.cells[-width:]):
         return True
     is_like_a_row = line.is_row or (line.evenly_spaced and abs(len(line.cells) - width) <= 1)
@@ -179,7 +195,8 @@ def _fault(line: _Line, width: int, source: str) -> MapError:
     if not line.evenly_spaced:
         return MapError(source, "some cells are separated and some are not; an empty cell needs a symbol", line.number)
     if len(line.cells) != width:
-        return MapError(source, f"this row has {len(line.cells)} cells, but the others have {width}", line.number)
+        hint = "; if it is a comment, start it with //" if line.is_marked else ""
+        return MapError(source, f"this row has {len(line.cells)} cells, but the others have {width}{hint}", line.number)
     cause = "a line of # could be a wall or a comment; write a wall as the other rocks are, or start a comment with //"
     return MapError(source, cause, line.number)
 
@@ -188,6 +205,10 @@ def _check_unbroken(rows: list[_Line], lines: list[_Line], source: str) -> None:
     for row in rows:
         if gap := _GAP.search(row.text):
             raise MapError(source, "a cell is blank; an empty cell needs a symbol", row.number, gap.start(1) + 1)
+        between = row.text.strip(" \t,;|\"'[]")
+        if "," in between and _BARE_SEPARATOR.search(between):
+            cause = "commas beside another separator could be decimal commas; write each cell as one symbol"
+            raise MapError(source, cause, row.number)
     blanks = [
         [line.number for line in lines[upper.number : lower.number - 1] if not line.cells]
         for upper, lower in pairwise(rows)
