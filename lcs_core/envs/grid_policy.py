@@ -13,7 +13,8 @@ _LOOPS = -1
 
 
 def steps_from_each_start(layout: Layout, policy: Policy, slip: float) -> Floats:
-    """Expected steps to food from each empty cell; infinite where the agent may never arrive.
+    """Expected steps to food from each empty cell; infinite where the agent may never arrive, or
+    with slip needs more steps than `references.expected_steps` can resolve.
 
     `policy` has a row per distinct view. A state is a cell and a memory state: cell * memory states + memory.
     """
@@ -61,5 +62,5 @@ def _solve(moves: Slots, action: Ints, next_memory: Ints, slip: float) -> Floats
     at_risk = np.isfinite(references.distances(towards_traps))
 
     chances = references.move_chances(np.maximum(action, 0), slip)
-    chances[at_risk] = 0
+    successors[at_risk] = states  # no other state leads to these, so where they lead matters to none
     return np.where(at_risk, np.inf, references.expected_steps(successors, chances))
