@@ -1,0 +1,1 @@
+_target_: xcs_plugin.XCS
