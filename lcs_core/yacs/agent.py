@@ -97,6 +97,7 @@ def _new_state(p: "YACS", spaces: Spaces, seed: int) -> YACSState:
         specialization=Operator(p.specialization_rate, p.specialization_choice == "random"),
         generalization=Operator(p.generalization_rate, p.generalization_choice == "random"),
         generalizes=p.generalization,
+        merges=p.merging,
         planner=new_planner(p.gamma, p.max_situations, spaces),
         follows_policy=p.exploration == "epsilon_greedy",
         epsilon=p.epsilon,

@@ -100,9 +100,14 @@ def add(classifiers: Classifiers, situations: Situations, condition: Words, acti
     copy(effect, classifiers.effects[slot])
     classifiers.traces.good[slot] = classifiers.traces.marks[slot] = 0
     classifiers.has_last[slot, BAD] = classifiers.has_last[slot, GOOD] = 0
-    for feature in range(classifiers.estimates.shape[1]):
-        classifiers.estimates[slot, feature] = INITIAL_ESTIMATE
+    reset_estimates(classifiers.estimates[slot])
     return slot
+
+
+@kernel
+def reset_estimates(estimates: Floats) -> None:
+    for feature in range(len(estimates)):
+        estimates[feature] = INITIAL_ESTIMATE
 
 
 @kernel

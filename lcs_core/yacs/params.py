@@ -32,6 +32,7 @@ class YACS(Parameters):
     generalization_choice: Literal["estimate", "random"] = parameter(
         "estimate", "Try to free the feature with the highest i_g, or a random one"
     )
+    merging: bool = parameter(False, "Not in the paper: also merge pairs of classifiers with one effect", neutral=True)
 
     gamma: float = parameter(0.9, "γ: discount factor of the situations' values", low=0, high=0.999)
     exploration: Literal["random", "epsilon_greedy"] = parameter(
@@ -48,7 +49,7 @@ class YACS(Parameters):
     def idle(self) -> dict[str, str]:
         needs = (
             ("specialization_choice=estimate", self.specialization_choice == "estimate", "specialization_rate"),
-            ("generalization=true", self.generalization, "generalization_choice"),
+            ("generalization=true", self.generalization, "generalization_choice merging"),
             (
                 "generalization=true with generalization_choice=estimate",
                 self.generalization and self.generalization_choice == "estimate",

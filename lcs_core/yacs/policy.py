@@ -18,7 +18,7 @@ from .patterns import NONE, apply_effect, matches
 TOLERANCE = 1e-9
 MAX_SWEEPS = 50_000
 
-_notes = scalars(pending_reward=np.float64, next_backup=np.int64, solved=np.bool_)
+_notes = scalars(pending_reward=np.float64, lowest_reward=np.float64, next_backup=np.int64, solved=np.bool_)
 
 
 class Planner(NamedTuple):
@@ -62,6 +62,7 @@ def note_arrival(
     if row != ABSENT:
         planner.reward[row + len(known.keys) if terminated else row] = reward
     planner.notes.pending_reward = 0.0 if terminated or truncated else reward
+    planner.notes.lowest_reward = min(planner.notes.lowest_reward, reward)
     planner.notes.solved = False
 
 
@@ -88,12 +89,18 @@ def predict(planner: Planner, classifiers: Classifiers, known: InputTable, situa
 
 
 @kernel
-def back_up(planner: Planner, places: Ints, values: Floats) -> float:
-    """Fill `planner.q` with Q = R + γV of the place that each action leads to, 0 for NONE. Return the highest."""
+def lowest_value(planner: Planner) -> float:
+    """Q of an action without a prediction, for the greedy policy: 0, unless negative rewards would make that a lure."""
+    return float(planner.notes.lowest_reward / (1 - planner.gamma))
+
+
+@kernel
+def back_up(planner: Planner, places: Ints, values: Floats, unknown: float) -> float:
+    """Fill `planner.q` with R + γV of the place that each action leads to, `unknown` for NONE. Return the highest."""
     highest = -math.inf
     for action in range(len(places)):
         place = places[action]
-        planner.q[action] = 0.0 if place == NONE else planner.reward[place] + planner.gamma * values[place]
+        planner.q[action] = unknown if place == NONE else planner.reward[place] + planner.gamma * values[place]
         highest = max(highest, planner.q[action])
     return highest
 
@@ -107,7 +114,7 @@ def keep_up(planner: Planner, classifiers: Classifiers, known: InputTable, row: 
             planner.notes.next_backup = row + 1
         if row != ABSENT:
             predict(planner, classifiers, known, known.keys[row])
-            planner.running[row] = back_up(planner, planner.predicted, planner.running)
+            planner.running[row] = back_up(planner, planner.predicted, planner.running, 0.0)
 
 
 @kernel
@@ -122,7 +129,7 @@ def solve(planner: Planner, classifiers: Classifiers, known: InputTable) -> None
     for _ in range(MAX_SWEEPS):
         settled = True
         for row in range(known.size()):
-            value = back_up(planner, planner.successors[row], values)
+            value = back_up(planner, planner.successors[row], values, lowest_value(planner))
             settled &= abs(value - values[row]) <= TOLERANCE * abs(value)
             values[row] = value
         if settled:

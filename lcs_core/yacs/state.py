@@ -11,6 +11,7 @@ from . import policy
 from .classifiers import Classifiers, extend_covers
 from .effects import assess, cover_effect, delete_dead
 from .generalization import gather, generalize, prune
+from .merging import merge
 from .patterns import copy_words, find_effect
 from .situations import Situations, index
 from .specialization import specialize
@@ -27,6 +28,7 @@ class YACSState(NamedTuple):
     specialization: Operator
     generalization: Operator
     generalizes: bool
+    merges: bool
     planner: policy.Planner
     follows_policy: bool
     epsilon: float
@@ -38,7 +40,7 @@ class YACSState(NamedTuple):
         copy_words(observation, step.situation)
         if self.follows_policy and step.rng.uniform() >= self.epsilon:
             policy.predict(planner, self.classifiers, self.situations.table, observation)
-            policy.back_up(planner, planner.predicted, planner.running)
+            policy.back_up(planner, planner.predicted, planner.running, 0.0)
             step.now.action = choose_highest(planner.q, -math.inf, step.rng)
         else:
             step.now.action = step.rng.below(len(planner.q))
@@ -56,6 +58,8 @@ class YACSState(NamedTuple):
         if self.generalizes:
             size = gather(classifiers, step)
             generalize(classifiers, situations, step, size, self.generalization.at_random)
+            if self.merges and size > 1:
+                merge(classifiers, situations, step, size)
             prune(classifiers, situations, step, size)
         classifiers.counts.peak = max(classifiers.counts.peak, classifiers.counts.size)
 
@@ -86,7 +90,8 @@ class YACSState(NamedTuple):
         if not planner.notes.solved:
             policy.solve(planner, self.classifiers, self.situations.table)
         policy.predict(planner, self.classifiers, self.situations.table, observation)
-        highest, action = policy.back_up(planner, planner.predicted, planner.solution), 0
+        highest = policy.back_up(planner, planner.predicted, planner.solution, policy.lowest_value(planner))
+        action = 0
         while planner.q[action] < highest:
             action += 1
         return action, memory
