@@ -96,6 +96,7 @@ def _new_state(p: "YACS", spaces: Spaces, seed: int) -> YACSState:
         step=new_step(spaces, p.max_classifiers, p.max_situations, stream(seed, Purpose.AGENT)),
         specialization=Operator(p.specialization_rate, p.specialization_choice == "random"),
         generalization=Operator(p.generalization_rate, p.generalization_choice == "random"),
+        splits_eagerly=p.split_when == "any",
         generalizes=p.generalization,
         merges=p.merging,
         planner=new_planner(p.gamma, p.max_situations, spaces),

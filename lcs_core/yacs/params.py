@@ -32,6 +32,9 @@ class YACS(Parameters):
     generalization_choice: Literal["estimate", "random"] = parameter(
         "estimate", "Try to free the feature with the highest i_g, or a random one"
     )
+    split_when: Literal["all", "any"] = parameter(
+        "all", "Split classifiers that share a condition when all of them oscillate, or when any does", neutral=True
+    )
     merging: bool = parameter(False, "Not in the paper: also merge pairs of classifiers with one effect", neutral=True)
 
     gamma: float = parameter(0.9, "γ: discount factor of the situations' values", low=0, high=0.999)

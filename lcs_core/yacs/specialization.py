@@ -8,14 +8,17 @@ from .step import INELIGIBLE, Step, choose_highest
 
 
 @kernel
-def specialize(classifiers: Classifiers, situations: Situations, step: Step, at_random: bool) -> None:
-    """Split each group of matching classifiers that share a condition and all oscillate. Uses up the match set."""
+def specialize(classifiers: Classifiers, situations: Situations, step: Step, at_random: bool, eager: bool) -> None:
+    """Split each group of matching classifiers with one condition, if all of them oscillate or, when `eager`, any.
+
+    This uses up the match set.
+    """
     while step.now.matching > 0:
         size = take_group(classifiers.conditions, step)
-        ready = True
+        oscillating = 0
         for member in range(size):
-            ready &= oscillates(classifiers.traces, step.group[member])
-        if ready:
+            oscillating += oscillates(classifiers.traces, step.group[member])
+        if oscillating >= (1 if eager else size):
             feature = feature_to_specialize(classifiers, step, size, at_random)
             if feature != NONE:
                 for member in range(size):

@@ -27,6 +27,7 @@ class YACSState(NamedTuple):
     step: Step
     specialization: Operator
     generalization: Operator
+    splits_eagerly: bool
     generalizes: bool
     merges: bool
     planner: policy.Planner
@@ -54,7 +55,7 @@ class YACSState(NamedTuple):
         if not assess(classifiers, step, self.specialization.rate, self.generalization.rate):
             cover_effect(classifiers, situations, step)
         delete_dead(classifiers, step)
-        specialize(classifiers, situations, step, self.specialization.at_random)
+        specialize(classifiers, situations, step, self.specialization.at_random, self.splits_eagerly)
         if self.generalizes:
             size = gather(classifiers, step)
             generalize(classifiers, situations, step, size, self.generalization.at_random)

@@ -143,7 +143,8 @@ class NaiveAgent:
         for classifier in self.matching():
             groups.setdefault(classifier.condition, []).append(classifier)
         for condition, group in groups.items():
-            if None in condition and all(len(c.trace) == self.p.trace_length and len(set(c.trace)) == 2 for c in group):
+            oscillating = [len(c.trace) == self.p.trace_length and len(set(c.trace)) == 2 for c in group]
+            if None in condition and {"all": all, "any": any}[self.p.split_when](oscillating):
                 scores = dict.fromkeys(group[0].i_s, 0.0)
                 for classifier in group if self.p.specialization_choice == "estimate" else ():
                     for feature in scores:
@@ -258,7 +259,7 @@ class NaiveAgent:
         ]
 
     def knowledge(self, transitions):
-        """The share of (situation, action, result) triples that are matched, and by reliable, right classifiers only."""
+        """The share of (situation, action, result) triples that are matched, by reliable, right classifiers only."""
         known = 0
         for situation, action, result in transitions:
             matching = [c for c in self.lists[action] if matches(c.condition, situation)]
