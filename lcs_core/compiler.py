@@ -5,12 +5,13 @@ folder is named after all the sources, and is read and written under a lock. The
 one machine wait for a single compilation.
 """
 
+import atexit
 import functools
 import logging
 import os
 import pickle
+import shutil
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,11 +19,9 @@ from typing import Any
 import numba
 import platformdirs
 from filelock import FileLock
-from numba import types
 from numba.core import event
-from numba.extending import intrinsic, overload
 
-from . import codegen, jit
+from . import codegen, instructions, jit  # noqa: F401 (importing `instructions` registers them)
 
 _log = logging.getLogger("lcs_core")
 
@@ -38,7 +37,8 @@ def cache_folder() -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         _log.warning("Cannot write to %s, so compiled code will not be kept. Set LCS_CACHE_DIR to keep it.", folder)
-        return Path(tempfile.mkdtemp(prefix="lcs-sweeps-"))
+        folder = Path(tempfile.mkdtemp(prefix="lcs-sweeps-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 
@@ -53,16 +53,14 @@ def make_dispatcher(function: Callable[..., Any]) -> Any:
     load_or_compile = dispatcher.compile
 
     def compile_under_lock(signature: Any) -> Any:
-        started = time.process_time()
-        _register_new_kernels()
-        with FileLock(cache_folder() / "lock"), event.install_listener("numba:compile", _announcer):
-            try:
-                code = load_or_compile(signature)
-            except (EOFError, pickle.UnpicklingError):  # a cache file was cut short, as by a power loss
-                dispatcher._cache.flush()
-                code = load_or_compile(signature)
-        jit.registry.seconds += time.process_time() - started
-        return code
+        with jit.registry.load(), FileLock(cache_folder() / "lock"):
+            _register_new_kernels()
+            with event.install_listener("numba:compile", _announcer):
+                try:
+                    return load_or_compile(signature)
+                except (EOFError, pickle.UnpicklingError):  # a cache file was cut short, as by a power loss
+                    shutil.rmtree(dispatcher._cache.cache_path)
+                    return load_or_compile(signature)
 
     dispatcher.compile = compile_under_lock
     return dispatcher
@@ -88,17 +86,3 @@ _announcer = _Announcer()
 def _register_new_kernels() -> None:
     while jit.registry.kernels:
         codegen.register(jit.registry.kernels.pop())
-
-
-def _register_instruction(function: Callable[..., int], emit: Callable[[Any, Any, Any], Any]) -> None:
-    def typed(typing_context: Any, word: Any) -> Any:
-        return types.int64(types.uint64), lambda context, builder, signature, args: emit(context, builder, args[0])
-
-    instruction = intrinsic(typed)
-    overload(function, jit_options=codegen.OPTIONS)(lambda word: lambda word: instruction(word))
-
-
-_register_instruction(jit.count_ones, lambda context, builder, word: builder.ctpop(word))
-_register_instruction(
-    jit.trailing_zeros, lambda context, builder, word: builder.cttz(word, context.get_constant(types.boolean, False))
-)

@@ -34,7 +34,8 @@ class History:
         totals = np.column_stack((log.steps[:count].astype(np.float64), log.reward[:count]))
         first, self._episodes = self._episodes + 1, self._episodes + count
         self._latest = totals[-1]
-        self._at_bin_ends.append(totals[-first % self._bin :: self._bin].copy())
+        if -first % self._bin < count:
+            self._at_bin_ends.append(totals[-first % self._bin :: self._bin].copy())
 
         budget = self._budget
         if budget.episodes is None or first <= _before_last_tenth(budget.episodes):

@@ -4,11 +4,12 @@ A kernel cannot allocate or return arrays: its state is preallocated and handed 
 there is no reference counting in the loop.
 """
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -33,6 +34,16 @@ class Registry:
 
     kernels: list[Any] = field(default_factory=list)
     seconds: float = 0.0
+    loading: bool = False  # true while this process imports Numba, waits for the cache, loads or compiles
+
+    @contextlib.contextmanager
+    def load(self) -> Iterator[None]:
+        started, self.loading = time.process_time(), True
+        try:
+            yield
+        finally:
+            self.seconds += time.process_time() - started
+            self.loading = False
 
 
 registry = Registry()
@@ -43,12 +54,10 @@ def kernel(function: F) -> F:
 
     @functools.cache
     def dispatcher() -> Any:
-        started = time.process_time()
-        from . import compiler
+        with registry.load():
+            from . import compiler
 
-        made = compiler.make_dispatcher(function)
-        registry.seconds += time.process_time() - started
-        return made
+            return compiler.make_dispatcher(function)
 
     @functools.wraps(function)
     def entry(*args: Any) -> Any:

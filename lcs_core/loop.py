@@ -7,7 +7,7 @@ import numpy as np
 from .jit import Floats, Ints, Scalars, kernel, scalars
 from .spaces import NO_ACTION
 
-LOG_SIZE = 4096
+LOG_SIZE = 16_384
 
 _clock = scalars(
     steps=np.int64, episodes=np.int64, truncated=np.int64, episode_steps=np.int64, reward=np.float64, logged=np.int64

@@ -8,8 +8,8 @@ import numpy as np
 
 from . import greedy
 from .compiled_agent import CompiledAgent
-from .contract import CheckedWorld
-from .envs.base import FULL_REWARD, CompiledEnvironment
+from .contract import CheckedWorld, learner
+from .envs.base import CompiledEnvironment
 from .history import History
 from .jit import as_python
 from .limits import MAX_SEED, MAX_STEPS
@@ -19,11 +19,12 @@ from .protocols import Algorithm, Environment
 from .result import Curve, Result, Rule
 from .rng import Purpose, derive_seed
 from .settings import Budget, Record
+from .spaces import FULL_REWARD
 
 SEED = Field("seed", 0, int, low=0, high=MAX_SEED)
 
 # Compiled code cannot be interrupted, so it returns to Python at least this often.
-_STRETCH = 32_768
+_STRETCH = 131_072
 
 
 @dataclass
@@ -107,6 +108,7 @@ def _train(agent: Any, environment: Any, seed: int, budget: Budget, history: His
     is_compiled = _is_ours(agent, CompiledAgent) and _is_ours(environment, CompiledEnvironment)
     world_seed = derive_seed(seed, Purpose.ENVIRONMENT)
     world = environment.start(world_seed) if is_compiled else CheckedWorld(environment, world_seed)
+    python_agent = None if is_compiled else learner(agent, environment)
     log = new_log()
     end = {"step": budget.steps or MAX_STEPS, "episode": budget.episodes or MAX_STEPS}
     now = {"step": 0, "episode": 0}
@@ -116,7 +118,7 @@ def _train(agent: Any, environment: Any, seed: int, budget: Budget, history: His
         stop = {"step": min(end["step"], now["step"] + room), "episode": end["episode"]}
         for probe in probes:
             stop[probe.axis] = min(stop[probe.axis], probe.last + probe.every)
-        loop, player = (advance, agent.state) if is_compiled else (as_python(advance), agent)
+        loop, player = (advance, agent.state) if is_compiled else (as_python(advance), python_agent)
         loop(player, world, log, stop["step"], stop["episode"], budget.max_episode_steps)
         history.add(log)
         now = {"step": int(log.clock["steps"]), "episode": int(log.clock["episodes"])}

@@ -24,10 +24,11 @@ class QState(NamedTuple):
     beta: float
     gamma: float
     epsilon: float  # 0 under interval estimation
-    width: float  # of the interval above Q, in standard deviations of the target; 0 under ε-greedy
+    z: float  # 0 under ε-greedy
     observations: InputTable
     q: Floats  # (observations, actions)
     variance: Floats  # the exponential average of the squared error of each Q
+    inverse_count: Floats  # the sum of the squared weights in each Q: 1/n, were it a plain mean of n targets
     last: Scalars
     rng: Stream
 
@@ -43,7 +44,9 @@ class QState(NamedTuple):
         best, highest, ties = 0, -math.inf, 0
         for action in range(self.q.shape[1]):
             # IEEE 754 fixes the bits of a square root, unlike those of exp or pow.
-            bound = self.q[row, action] + self.width * math.sqrt(self.variance[row, action])
+            bound = self.q[row, action] + self.z * math.sqrt(
+                self.variance[row, action] * self.inverse_count[row, action]
+            )
             if bound > highest:
                 best, highest, ties = action, bound, 1
             elif bound == highest:
@@ -61,6 +64,7 @@ class QState(NamedTuple):
         self.q[at] += self.beta * error
         variance = self.variance[at] + self.beta * (error * error - self.variance[at])
         self.variance[at] = variance if variance > 1e-200 else 0.0  # denormals are slow
+        self.inverse_count[at] = (1 - self.beta) * (1 - self.beta) * self.inverse_count[at] + self.beta * self.beta
 
     def best_action(self, row: int) -> int:
         best = 0
@@ -80,27 +84,27 @@ class QAgent(CompiledAgent):
     def __init__(self, params: "QLearning", spaces: Spaces, seed: int) -> None:
         self._initial_variance = params.initial_spread * params.initial_spread
         interval = params.exploration == "interval"
-        # The standard error of an exponential average is sqrt(β / (2 - β)) standard deviations.
-        width = params.z * math.sqrt(params.beta / (2 - params.beta)) if interval else 0.0
-        epsilon = 0.0 if interval else params.epsilon
-        table = self._new_table(spaces, 1024)
+        z, epsilon = (params.z, 0.0) if interval else (0.0, params.epsilon)
+        table = self._new_table(spaces, 2048)
         super().__init__(
-            spaces, QState(params.beta, params.gamma, epsilon, width, *table, _last(), stream(seed, Purpose.AGENT))
+            spaces, QState(params.beta, params.gamma, epsilon, z, *table, _last(), stream(seed, Purpose.AGENT))
         )
 
-    def _new_table(self, spaces: Spaces, rows: int) -> tuple[InputTable, Floats, Floats]:
+    def _new_table(self, spaces: Spaces, rows: int) -> tuple[InputTable, Floats, Floats, Floats]:
         if rows * spaces.actions > MAX_TABLE_ENTRIES:
             raise MemoryError(f"Q-learning's table would pass the limit of {MAX_TABLE_ENTRIES:,} entries")
         shape = (rows, spaces.actions)
-        return new_input_table(rows, word_count(spaces.bits)), np.zeros(shape), np.full(shape, self._initial_variance)
+        observations = new_input_table(rows, word_count(spaces.bits))
+        return observations, np.zeros(shape), np.full(shape, self._initial_variance), np.ones(shape)
 
     def reserve(self) -> int:
         old, used = self.state, self._rows()
         if 4 * used > 3 * len(old.q):
-            observations, q, variance = self._new_table(self.spaces, 2 * len(old.q))
+            observations, q, variance, inverse_count = self._new_table(self.spaces, 2 * len(old.q))
             observations.add_all(old.observations)
-            q[:used], variance[:used] = old.q[:used], old.variance[:used]
-            self.state = old._replace(observations=observations, q=q, variance=variance)
+            for new, known in ((q, old.q), (variance, old.variance), (inverse_count, old.inverse_count)):
+                new[:used] = known[:used]
+            self.state = old._replace(observations=observations, q=q, variance=variance, inverse_count=inverse_count)
         return len(self.state.q) - used
 
     def _rows(self) -> int:

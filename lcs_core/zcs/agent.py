@@ -10,16 +10,14 @@ from ..errors import InputError
 from ..inputs import new_input_table
 from ..jit import Floats, Slots, Words, as_python
 from ..result import Rule
-from ..rng import Purpose, Stream, stream
-from ..spaces import Observation, Spaces, word_count
-from . import actions, population, selection
+from ..rng import Stream
+from ..spaces import Observation, Spaces
+from . import actions, population
+from .assembly import new_state
 from .conditions import sexpr, ternary
-from .conditions.base import Conditions
-from .credit import Credit
 from .diagnostics import SEEN_INPUTS, Diagnostics
-from .discovery import Discovery
-from .sets import accumulate, new_sets, new_tally
-from .state import ZCSState, new_counters
+from .sets import weigh
+from .state import ZCSState
 
 if TYPE_CHECKING:
     from .params import ZCS
@@ -28,6 +26,8 @@ NEGATIVE_REWARDS = (
     "ZCS cannot learn from the negative reward {}: strengths are the weights of its roulettes. "
     "Shift the rewards (env.reward_offset, for a Gymnasium task)"
 )
+
+_MAX_STRENGTH = 1e200
 
 _act, _learn = as_python(ZCSState.act), as_python(ZCSState.learn)
 
@@ -38,7 +38,7 @@ class ZCSAgent(CompiledAgent):
     state: ZCSState
 
     def __init__(self, params: "ZCS", spaces: Spaces, seed: int) -> None:
-        super().__init__(spaces, _new_state(params, spaces, seed))
+        super().__init__(spaces, new_state(params, spaces, seed))
         self.params = params
         self.memory_states = 2**params.memory_bits
 
@@ -50,7 +50,7 @@ class ZCSAgent(CompiledAgent):
     @property
     def action(self) -> Slots:
         """Every classifier's action, by slot. With memory it is a code for both parts."""
-        return _read_only(self.state.population.action)
+        return _read_only(self.state.population.action[: self.params.population_size])
 
     @property
     def match_set(self) -> Slots:
@@ -58,11 +58,13 @@ class ZCSAgent(CompiledAgent):
 
     @property
     def action_set(self) -> Slots:
-        return _read_only(self.state.sets.action[: self.state.sets.sizes["action"]])
+        sets = self.state.sets
+        return _marked(sets.match, sets.in_action_set, sets.sizes["match"])
 
     @property
     def previous_action_set(self) -> Slots:
-        return _read_only(self.state.sets.previous[: self.state.sets.sizes["previous"]])
+        sets = self.state.sets
+        return _marked(sets.previous_match, sets.in_previous, sets.sizes["previous_match"])
 
     @property
     def rng(self) -> Stream:
@@ -71,27 +73,38 @@ class ZCSAgent(CompiledAgent):
 
     def cover(self) -> None:
         """Make sure that [M] is fit to choose from."""
+        _take_in_changes(self)
         self.state.cover()
 
     def select(self) -> int:
         """Choose an action. If no member of [M] advocates it, one is created."""
+        _take_in_changes(self)
         return self.state.select()
 
     def credit(self, reward: float) -> None:
         """Update the strengths of [M] and of the previous action set."""
-        self.state.credit(reward)
+        _take_in_changes(self)
+        self.state.credit(_checked(reward))
 
     def discover(self) -> None:
         """Perhaps call the GA."""
+        _take_in_changes(self)
         self.state.discover()
 
+    def reserve(self) -> int:
+        """The state never grows. A step's time does, with the population, and compiled code cannot be interrupted."""
+        return max(1, 10**8 // self.params.population_size // (1 if self.params.conditions == "ternary" else 100))
+
     def act(self, observation: Observation) -> int:
+        if type(self) is ZCSAgent:
+            return super().act(observation)
         return int(_act(_Stages(self), self.spaces.pack(observation)))
 
     def learn(self, reward: float, observation: Observation, terminated: bool, truncated: bool) -> None:
-        if reward < 0:
-            raise InputError(NEGATIVE_REWARDS.format(reward))
-        _learn(_Stages(self), float(reward), observation, bool(terminated), bool(truncated))
+        if type(self) is ZCSAgent:
+            super().learn(_checked(reward), observation, terminated, truncated)
+        else:
+            _learn(_Stages(self), _checked(reward), observation, bool(terminated), bool(truncated))
 
     def rules(self) -> list[Rule]:
         """The population, by slot."""
@@ -140,18 +153,30 @@ class _Stages:
         self._run("discover")
 
     def _run(self, stage: str, *arguments: float) -> Any:
-        """Run a stage, and bring the sums up to date if someone else's code has changed strengths in it."""
-        agent, pool, sets = self._agent, self._state.population, self._state.sets
-        if getattr(type(agent), stage) is getattr(ZCSAgent, stage):
-            return getattr(agent, stage)(*arguments)
-        outcome = getattr(agent, stage)(*arguments)
-        if not np.isfinite(agent.strength).all() or agent.strength.min() < 0:
-            raise ValueError(f"{stage}() left a strength that is negative or not finite")
-        np.maximum(agent.strength, population.MIN_STRENGTH, out=agent.strength)
-        accumulate(sets.match, sets.sizes["match"], pool.strength, sets.ends)
-        if abs(agent.strength.sum() - pool.ledger["total"]) > 1e-9 * pool.ledger["peak"]:
-            population.recount(pool.ledger, pool.wheel, pool.strength)
+        if getattr(type(self._agent), stage) is getattr(ZCSAgent, stage):
+            return getattr(self._state, stage)(*arguments)
+        outcome = getattr(self._agent, stage)(*arguments)
+        _take_in_changes(self._agent)
         return outcome
+
+
+def _take_in_changes(agent: ZCSAgent) -> None:
+    """Bring the sums up to date, since a subclass may have changed strengths. If it has not, no bit moves."""
+    pool, strength = agent.state.population, agent.strength
+    if not (strength.min() >= 0 and strength.max() <= _MAX_STRENGTH):
+        raise ValueError(f"{type(agent).__name__} made a strength negative, NaN or greater than {_MAX_STRENGTH}")
+    np.maximum(strength, population.MIN_STRENGTH, out=strength)
+    weigh(agent.state.sets, pool.strength, False)
+    if abs(strength.sum() - pool.ledger["total"]) > 1e-9 * pool.ledger["peak"]:
+        population.recount(pool.ledger, pool.wheel, pool.strength)
+
+
+def _checked(reward: float) -> float:
+    if reward < 0:
+        raise InputError(NEGATIVE_REWARDS.format(reward))
+    if not reward <= population.MAX_PAYMENT:
+        raise InputError(f"ZCS takes rewards up to {population.MAX_PAYMENT}, not {reward}")
+    return float(reward)
 
 
 def _read_only(slots: Slots) -> Slots:
@@ -160,53 +185,5 @@ def _read_only(slots: Slots) -> Slots:
     return view
 
 
-def _new_conditions(p: "ZCS", bits: int) -> Conditions:
-    if p.conditions == "ternary":
-        return ternary.new_ternary(p.population_size, bits, p.p_wildcard, p.mu)
-    return sexpr.new_sexpressions(
-        p.population_size, bits, p.mu, p.tree_size, p.tree_clauses, p.tree_depth, p.tree_sum, p.tree_if
-    )
-
-
-def _new_selection(p: "ZCS") -> selection.Selection:
-    climate = selection.new_climate()
-    climate["temperature"], climate["energy"] = p.temperature, p.initial_energy
-    selector = selection.Selection(
-        method=selection.METHODS.index(p.selection),
-        temperature=p.temperature,
-        min_temperature=p.min_temperature,
-        cooling=p.cooling,
-        absent_actions=p.absent_actions,
-        absent_strength=p.absent_strength,
-        initial_energy=p.initial_energy,
-        step_cost=p.step_cost,
-        alarm=p.energy_response == "alarm",
-        trend_rate=p.trend_rate,
-        climate=climate,
-    )
-    if p.selection == "energy":
-        climate["temperature"] = as_python(selection.energy_temperature)(selector)
-    return selector
-
-
-def _new_state(p: "ZCS", spaces: Spaces, seed: int) -> ZCSState:
-    size, bits = p.population_size, spaces.bits + p.memory_bits
-    action_side = actions.new_actions(size + 2, spaces.actions, p.memory_bits, p.null_action, p.exclusive_actions, p.mu)
-    state = ZCSState(
-        population=population.new_population(size, _new_conditions(p, bits), action_side, p.initial_strength),
-        sets=new_sets(size),
-        tally=new_tally(action_side.codes),
-        phi=p.phi,
-        selector=_new_selection(p),
-        brigade=Credit(p.beta, p.gamma, p.tau, p.credit == "qbb"),
-        ga=Discovery(
-            p.chi, p.rho, p.rho_niche, p.niche_set == "action", p.niche_deletion == "niche_size", p.niche_size_rate
-        ),
-        input_bits=spaces.bits,
-        message=np.zeros(word_count(bits), np.uint64),
-        seen=new_input_table(0, word_count(bits)),
-        counters=new_counters(),
-        rng=stream(seed, Purpose.AGENT),
-    )
-    population.randomize(state.population, state.message, state.rng)
-    return state
+def _marked(slots: Slots, marks: Floats, count: int) -> Slots:
+    return _read_only(slots[:count][marks[:count] == 1])

@@ -1,10 +1,11 @@
 """Matching, and the creation of classifiers for the current input (Wilson 1994, sections 2 and 5.2)."""
 
+from .. import lanes
 from ..jit import Words, kernel
 from ..rng import Stream
 from . import actions, wheel
 from .population import Population, load_deletion_wheel, replace
-from .sets import Sets, accumulate
+from .sets import Sets, total, weigh
 
 ANY_ACTION = -1
 
@@ -15,13 +16,13 @@ MAX_COVERS = 100
 @kernel
 def match(population: Population, sets: Sets, message: Words) -> None:
     sets.sizes.match = population.conditions.match(message, sets.match)
-    accumulate(sets.match, sets.sizes.match, population.strength, sets.ends)
+    lanes.store(sets.match, sets.sizes.match, lanes.load(sets.vacancies, 0))
+    weigh(sets, population.strength, False)
 
 
 @kernel
 def needs_cover(population: Population, sets: Sets, phi: float) -> bool:
-    count = sets.sizes.match
-    return bool(count == 0 or sets.ends[count - 1] * population.size < phi * population.ledger.total)
+    return bool(sets.sizes.match == 0 or total(sets) * population.size < phi * population.ledger.total)
 
 
 @kernel

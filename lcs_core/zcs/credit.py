@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from .. import lanes
 from ..jit import Floats, Slots, kernel
-from .population import MIN_STRENGTH
-from .sets import Sets, Tally, tally_actions
+from ..lanes import WIDTH
+from .population import MAX_PAYMENT, MIN_STRENGTH
+from .sets import Sets, Tally, groups, tally_actions, total
 
 
 class Credit(NamedTuple):
@@ -16,36 +18,36 @@ class Credit(NamedTuple):
 
 @kernel
 def reinforce(rule: Credit, sets: Sets, tally: Tally, action: Slots, strength: Floats, reward: float) -> float:
-    """Update the strengths of [M] and of the previous action set, and return the change in their sum.
-
-    Both totals that can be passed back are taken before anything changes.
-    """
-    best_total = tally_actions(tally, sets, action, strength) if rule.qbb else 0.0
-    chosen = action[sets.action[0]]
-    share = rule.beta * reward / sets.sizes.action
-
-    # [A] loses the fraction β and shares β times the reward; the rest of [M] loses the fraction τ.
-    action_total, change = 0.0, 0.0
-    for index in range(sets.sizes.match):
-        slot = sets.match[index]
-        old, advocates = strength[slot], 1.0 if action[slot] == chosen else 0.0
-        kept = 1 - rule.beta if action[slot] == chosen else 1 - rule.tau
-        strength[slot] = max(old * kept, MIN_STRENGTH) + advocates * share
-        action_total += advocates * old
-        change += strength[slot] - old
-
+    """Update the strengths of [M] and of the previous action set, and return the change in their sum."""
+    paid = rule.beta * reward
+    action_total = _charge(rule, sets, strength, paid / sets.sizes.action)
+    other_total = total(sets) - action_total
     if sets.sizes.previous > 0:
-        bucket = rule.gamma * rule.beta * (best_total if rule.qbb else action_total)
-        share = bucket / sets.sizes.previous
-        for index in range(sets.sizes.previous):
-            strength[sets.previous[index]] += share
-        change += bucket
-    return change
+        # Both rules pass back a total from before any change. Only if [A] has under half can another be larger.
+        estimate = tally_actions(tally, sets, action) if rule.qbb and other_total > action_total else action_total
+        bucket = min(rule.gamma * rule.beta * estimate, MAX_PAYMENT)
+        _pay_previous(sets, strength, bucket / sets.sizes.previous)
+        paid += bucket
+    strength[sets.vacancies[0]] = 0.0
+    return paid - rule.beta * action_total - rule.tau * other_total
 
 
 @kernel
-def pass_on(sets: Sets, episode_over: bool) -> None:
-    """[A] becomes the previous action set. An episode starts without one."""
-    sets.sizes.previous = 0 if episode_over else sets.sizes.action
-    for index in range(sets.sizes.previous):
-        sets.previous[index] = sets.action[index]
+def _charge(rule: Credit, sets: Sets, strength: Floats, share: float) -> float:
+    """[A] loses the fraction β and gains its share of the reward; the rest of [M] loses τ. Return [A]'s old total."""
+    action_total = 0.0
+    for group in range(groups(sets.sizes.match)):
+        old, in_action_set = lanes.load(sets.weights, group * WIDTH), lanes.load(sets.in_action_set, group * WIDTH)
+        kept = old * lanes.where(in_action_set == 1.0, 1 - rule.beta, 1 - rule.tau)
+        new = lanes.where(kept <= MIN_STRENGTH, MIN_STRENGTH, kept) + in_action_set * share
+        lanes.scatter(strength, sets.match, group * WIDTH, new)
+        action_total += lanes.total(in_action_set * old)
+    return action_total
+
+
+@kernel
+def _pay_previous(sets: Sets, strength: Floats, share: float) -> None:
+    for group in range(groups(sets.sizes.previous_match)):
+        old = lanes.gather(strength, sets.previous_match, group * WIDTH)
+        new = old + lanes.load(sets.in_previous, group * WIDTH) * share
+        lanes.scatter(strength, sets.previous_match, group * WIDTH, new)

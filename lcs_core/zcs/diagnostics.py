@@ -39,7 +39,7 @@ class Diagnostics:
         matched = np.zeros(population.size, np.int64)
         _count_matches(population.conditions, state.seen, state.sets.match, matched)
         genomes, shape = _genomes(population.conditions, population.size)
-        codes = population.action.tolist()
+        codes = population.action[: population.size].tolist()
         return shape | {
             "match_set_size": since["matches"] / since["steps"],
             "generality": int(matched.sum()) / (population.size * int(state.seen.fill["size"])),
@@ -55,7 +55,7 @@ class Diagnostics:
 def _genomes(conditions: Any, size: int) -> tuple[list[bytes], dict[str, float]]:
     """Each condition's bytes, and the reading that only this form of condition has."""
     if isinstance(conditions, Ternary):
-        alleles = conditions.genes.alleles[:size]
+        alleles = conditions.genes.alleles[:size, : len(conditions.genes.arity)]
         return [*map(bytes, alleles)], {"wildcards": np.count_nonzero(alleles == WILDCARD) / alleles.size}
     lengths = conditions.length[:size].tolist()
     genomes = [conditions.nodes[slot, :length].tobytes() for slot, length in enumerate(lengths)]

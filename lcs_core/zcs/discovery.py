@@ -6,7 +6,7 @@ from ..jit import Floats, kernel
 from ..rng import Stream
 from . import strings, wheel
 from .population import MIN_STRENGTH, Population, load_deletion_wheel, recount, replace
-from .sets import Sets, accumulate
+from .sets import Sets, draw, weigh
 
 
 class Discovery(NamedTuple):
@@ -53,10 +53,9 @@ def parents(population: Population, rng: Stream) -> tuple[int, int, bool]:
 @kernel
 def niche_parents(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> tuple[int, int, bool]:
     """Two independent draws from the niche by strength, and whether it has enough members for a crossover."""
-    members, count = (sets.action, sets.sizes.action) if ga.niche_from_action_set else (sets.match, sets.sizes.match)
-    accumulate(members, count, population.strength, sets.ends)
-    mother = members[wheel.spin(sets.ends, count, rng)] + 0
-    return mother, members[wheel.spin(sets.ends, count, rng)] + 0, count > 1
+    weigh(sets, population.strength, ga.niche_from_action_set)
+    mother = draw(sets, rng)
+    return mother, draw(sets, rng), (sets.sizes.action if ga.niche_from_action_set else sets.sizes.match) > 1
 
 
 @kernel

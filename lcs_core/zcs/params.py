@@ -103,7 +103,8 @@ class ZCS(Parameters):
     def review(self, environment: Environment) -> list[str]:
         """Refuse an environment that ZCS cannot learn in. There is nothing that it merely warns of."""
         if environment.spaces.lowest_reward < 0:
-            raise InputError(NEGATIVE_REWARDS.format(environment.spaces.lowest_reward))
+            scale = getattr(environment, "reward_scale", 1)
+            raise InputError(NEGATIVE_REWARDS.format(environment.spaces.lowest_reward / scale))
         return []
 
     def build(self, spaces: Spaces, seed: int) -> ZCSAgent:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import lanes
 from ..jit import Floats, Scalars, Slots, Words, kernel, scalars
 from ..rng import Stream
 from . import actions, strings, wheel
@@ -15,27 +16,36 @@ from .wheel import Wheel
 MIN_STRENGTH = 1e-100
 """Unpaid strengths decay geometrically. This floor keeps them clear of denormals, and 1 / strength finite."""
 
+MAX_PAYMENT = 1e100
+"""Without a tax, the Q-like bucket brigade can diverge. This ceiling on one payment keeps every sum finite."""
+
+_NEAR_THE_FLOOR = 1e-70
+
 _ledger = scalars(total=np.float64, peak=np.float64)
 
 
 class Population(NamedTuple):
-    """Conditions and action genes have two rows after the last slot, in which new classifiers are put together."""
+    """Conditions and action genes have two rows after the last slot, in which new classifiers are put together.
+
+    The other arrays are padded for the wheel, and end in the vacant slot. Padding has no strength and no valid action.
+    """
 
     size: int
     conditions: Conditions
     actions: Actions
     action: Slots  # each classifier's action code
-    strength: Floats  # padded with zeros for the wheel
+    strength: Floats
     niche_size: Floats  # each classifier's average size of [M]
     ledger: Scalars  # `total` is the sum of the strengths
     wheel: Wheel
 
 
 def new_population(size: int, conditions: Conditions, action_side: Actions, initial_strength: float) -> Population:
-    strength = np.zeros(wheel.padded(size))
+    room = wheel.padded(size) + 1
+    strength = np.zeros(room)
     strength[:size] = initial_strength
-    action = np.zeros(size, np.uint32)
-    return Population(size, conditions, action_side, action, strength, np.ones(size), _ledger(), wheel.new_wheel(size))
+    action = np.full(room, action_side.codes, np.uint32)
+    return Population(size, conditions, action_side, action, strength, np.ones(room), _ledger(), wheel.new_wheel(size))
 
 
 @kernel
@@ -56,10 +66,10 @@ def recount(ledger: Scalars, roulette: Wheel, strength: Floats) -> None:
 
 @kernel
 def book(ledger: Scalars, roulette: Wheel, strength: Floats, change: float) -> None:
-    """Keep the running total, and recount once it has shrunk so far that old rounding errors could matter."""
+    """Keep the running total, and recount once it is so small that old rounding errors or the floor could matter."""
     ledger.total += change
     ledger.peak = max(ledger.peak, ledger.total)
-    if ledger.total * 1024 < ledger.peak:
+    if ledger.total * 1024 < ledger.peak or ledger.total < _NEAR_THE_FLOOR:
         recount(ledger, roulette, strength)
 
 
@@ -67,12 +77,14 @@ def book(ledger: Scalars, roulette: Wheel, strength: Floats, change: float) -> N
 def load_deletion_wheel(population: Population, by_niche_size: bool) -> None:
     """Weigh each classifier by the inverse of its strength, or by its niche size."""
     weights = population.wheel.weights
-    if by_niche_size:
-        for slot in range(population.size):
-            weights[slot] = population.niche_size[slot]
-    else:
-        for slot in range(population.size):
-            weights[slot] = 1.0 / population.strength[slot]
+    for group in range(len(weights) // lanes.WIDTH):
+        first = group * lanes.WIDTH
+        if by_niche_size:
+            lanes.store(weights, first, lanes.load(population.niche_size, first))
+        else:
+            lanes.store(weights, first, 1.0 / lanes.load(population.strength, first))
+    for padding in range(population.size, len(weights)):
+        weights[padding] = 0.0
     wheel.load(population.wheel, weights)
 
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Floats, Scalars, Slots, kernel, scalars
+from ..jit import Scalars, Slots, kernel, scalars
 from ..portable import exp
 from ..rng import Stream
 from . import wheel
-from .sets import Sets, Tally, tally_actions
+from .sets import Sets, Tally, draw, tally_actions
 
 ROULETTE, BOLTZMANN, ENERGY = range(3)
 METHODS = ("roulette", "boltzmann", "energy")
@@ -33,25 +33,25 @@ class Selection(NamedTuple):
 @kernel
 def roulette(sets: Sets, action: Slots, rng: Stream) -> int:
     """Drawing a member of [M] by strength draws its action in proportion to that action's total."""
-    return int(np.int64(action[sets.match[wheel.spin(sets.ends, sets.sizes.match, rng)]]))
+    return int(np.int64(action[np.uint64(draw(sets, rng))]))
 
 
 @kernel
-def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, strength: Floats, rng: Stream) -> int:
+def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, rng: Stream) -> int:
     """Draw an action in proportion to exp(total / T). The actions that [M] lacks share one last sector."""
-    largest = tally_actions(tally, sets, action, strength)
-    present = tally.sizes.action
+    largest = tally_actions(tally, sets, action)
+    present = tally.sizes.present
     absent = len(tally.total) - present if selection.absent_actions else 0
     if absent > 0:
         largest = max(largest, selection.absent_strength)
     temperature, reached = selection.climate.temperature, 0.0
     for index in range(present):
         reached += exp((tally.total[tally.present[index]] - largest) / temperature)
-        tally.weights[index] = reached
+        tally.ends[index] = reached
     if absent > 0:
-        tally.weights[present] = reached + absent * exp((selection.absent_strength - largest) / temperature)
+        tally.ends[present] = reached + absent * exp((selection.absent_strength - largest) / temperature)
 
-    sector = wheel.spin(tally.weights, present + (absent > 0), rng)
+    sector = wheel.spin(tally.ends, present + (absent > 0), rng)
     if sector < present:
         return int(np.int64(tally.present[sector]))
     code = -1
@@ -63,11 +63,11 @@ def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, str
 
 
 @kernel
-def strongest(sets: Sets, tally: Tally, action: Slots, strength: Floats) -> int:
+def strongest(sets: Sets, tally: Tally, action: Slots) -> int:
     """The action with the largest total in [M], which must not be empty. A tie goes to the lowest code."""
-    largest = tally_actions(tally, sets, action, strength)
+    largest = tally_actions(tally, sets, action)
     best = len(tally.total)
-    for index in range(tally.sizes.action):
+    for index in range(tally.sizes.present):
         if tally.total[tally.present[index]] == largest:
             best = min(best, int(np.int64(tally.present[index])))
     return best

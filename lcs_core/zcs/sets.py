@@ -1,21 +1,32 @@
-"""The match set [M], the action set [A], and the previous step's [A], as lists of slots in rising order."""
+"""The match set [M], the action set [A], and the previous step's [A].
+
+[M] is a list of slots in rising order, and is worked through in lanes of eight. It is filled up to whole lanes with
+the vacant slot, which has no strength and no action. An action set is a mark, 1 or 0, on each member of its [M].
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import lanes
 from ..jit import Floats, Scalars, Slots, kernel, scalars
-from .conditions.ternary import MEMBER_PADDING
+from ..lanes import WIDTH
+from ..rng import Stream
+from . import wheel
 
-_sizes = scalars(match=np.int64, action=np.int64, previous=np.int64)
+_sizes = scalars(match=np.int64, action=np.int64, previous_match=np.int64, previous=np.int64)
+_tally_size = scalars(present=np.int64)
 
 
 class Sets(NamedTuple):
     match: Slots
-    action: Slots
-    previous: Slots
+    weights: Floats  # the strengths of [M], as `weigh` found them
+    ends: Floats  # their running sum, at the end of each eight
+    in_action_set: Floats
+    previous_match: Slots
+    in_previous: Floats
     sizes: Scalars
-    ends: Floats  # the running sum of strength along [M]
+    vacancies: Slots  # the vacant slot, eight times
 
 
 class Tally(NamedTuple):
@@ -23,62 +34,101 @@ class Tally(NamedTuple):
 
     total: Floats  # by action code; 0 for an action that [M] lacks
     present: Slots  # the codes in [M], in the order of their first advocates
-    weights: Floats
+    ends: Floats  # room for a roulette over them
     sizes: Scalars
 
 
-def new_sets(size: int) -> Sets:
-    match, action, previous = (np.zeros(size + MEMBER_PADDING, np.uint32) for _ in range(3))
-    return Sets(match, action, previous, _sizes(), np.zeros(size))
+def new_sets(size: int, vacant_slot: int) -> Sets:
+    room = size + WIDTH
+    return Sets(
+        match=np.zeros(room, np.uint32),
+        weights=np.zeros(room),
+        ends=np.zeros(room // WIDTH),
+        in_action_set=np.zeros(room),
+        previous_match=np.zeros(room, np.uint32),
+        in_previous=np.zeros(room),
+        sizes=_sizes(),
+        vacancies=np.full(WIDTH, vacant_slot, np.uint32),
+    )
 
 
 def new_tally(codes: int) -> Tally:
-    return Tally(np.zeros(codes), np.zeros(codes + 1, np.uint32), np.zeros(codes + 1), _sizes())
+    return Tally(np.zeros(codes), np.zeros(codes + 1, np.uint32), np.zeros(codes + 1), _tally_size())
 
 
 @kernel
-def accumulate(members: Slots, count: int, strength: Floats, ends: Floats) -> float:
-    """Write the running sum of the members' strengths to `ends`, and return the total."""
-    total = 0.0
-    for index in range(count):
-        total += strength[members[index]]
-        ends[index] = total
-    return total
+def groups(size: int) -> int:
+    return (size + WIDTH - 1) >> 3
+
+
+@kernel
+def weigh(sets: Sets, strength: Floats, action_set_only: bool) -> None:
+    """Look up the strengths of [M], for `total` and `draw`."""
+    reached = 0.0
+    for group in range(groups(sets.sizes.match)):
+        weights = lanes.gather(strength, sets.match, group * WIDTH)
+        if action_set_only:
+            weights = weights * lanes.load(sets.in_action_set, group * WIDTH)
+        lanes.store(sets.weights, group * WIDTH, weights)
+        reached += lanes.total(weights)
+        sets.ends[group] = reached
+
+
+@kernel
+def total(sets: Sets) -> float:
+    return float(sets.ends[np.uint64(groups(sets.sizes.match) - 1)])
+
+
+@kernel
+def draw(sets: Sets, rng: Stream) -> int:
+    """The slot of a member of [M], drawn in proportion to its weight."""
+    point, group = rng.uniform() * total(sets), 0
+    for other in range(groups(sets.sizes.match)):
+        group += sets.ends[other] <= point
+    return int(np.int64(sets.match[np.uint64(wheel.sector_in_block(sets.weights, sets.ends, group, WIDTH, point))]))
 
 
 @kernel
 def form_action_set(sets: Sets, action: Slots, code: int) -> None:
     count = 0
-    for index in range(sets.sizes.match):
-        slot = sets.match[index]
-        sets.action[np.uint64(count)] = slot
-        count += action[slot] == code
+    for group in range(groups(sets.sizes.match)):
+        advocates = lanes.gather(action, sets.match, group * WIDTH) == code
+        lanes.store(sets.in_action_set, group * WIDTH, lanes.where(advocates, 1.0, 0.0))
+        count += lanes.count(advocates)
     sets.sizes.action = count
 
 
 @kernel
-def tally_actions(tally: Tally, sets: Sets, action: Slots, strength: Floats) -> float:
-    """Fill the tally from [M], and return the largest total."""
-    for index in range(tally.sizes.action):
+def tally_actions(tally: Tally, sets: Sets, action: Slots) -> float:
+    """Fill the tally from the weights of [M], and return the largest total."""
+    for index in range(tally.sizes.present):
         tally.total[tally.present[index]] = 0.0
     count, largest = 0, 0.0
     for index in range(sets.sizes.match):
-        slot = sets.match[index]
-        code = action[slot]
+        code = action[sets.match[index]]
         tally.present[np.uint64(count)] = code
         count += tally.total[code] == 0
-        tally.total[code] += strength[slot]
+        tally.total[code] += sets.weights[index]
         largest = max(largest, tally.total[code])
-    tally.sizes.action = count
+    tally.sizes.present = count
     return largest
+
+
+@kernel
+def pass_on(sets: Sets, episode_over: bool) -> None:
+    """[A] becomes the previous action set. An episode starts without one."""
+    for group in range(groups(sets.sizes.match)):
+        lanes.store(sets.previous_match, group * WIDTH, lanes.load(sets.match, group * WIDTH))
+        lanes.store(sets.in_previous, group * WIDTH, lanes.load(sets.in_action_set, group * WIDTH))
+    sets.sizes.previous_match = 0 if episode_over else sets.sizes.match
+    sets.sizes.previous = 0 if episode_over else sets.sizes.action
 
 
 @kernel
 def leave_previous(sets: Sets, slot: int) -> None:
     """A deleted classifier leaves the previous action set, so that its slot's new owner is not paid for it."""
-    kept = 0
-    for index in range(sets.sizes.previous):
-        member = sets.previous[index]
-        sets.previous[np.uint64(kept)] = member
-        kept += member != slot
-    sets.sizes.previous = kept
+    for group in range(groups(sets.sizes.previous_match)):
+        marks = lanes.load(sets.in_previous, group * WIDTH)
+        leaving = lanes.load(sets.previous_match, group * WIDTH) == slot
+        lanes.store(sets.in_previous, group * WIDTH, lanes.where(leaving, 0.0, marks))
+        sets.sizes.previous -= lanes.count(leaving & (marks == 1.0))

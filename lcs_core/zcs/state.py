@@ -10,7 +10,7 @@ from ..rng import Stream
 from ..spaces import NO_ACTION, set_bit
 from . import actions, covering, credit, discovery, selection
 from .population import Population, book
-from .sets import Sets, Tally, form_action_set
+from .sets import Sets, Tally, form_action_set, pass_on
 
 new_counters = scalars(
     register=np.int64,
@@ -57,10 +57,10 @@ class ZCSState(NamedTuple):
         self.counters.covers += covering.cover(self.population, self.sets, self.message, self.phi, self.rng)
 
     def select(self) -> int:
-        action, strength = self.population.action, self.population.strength
+        action = self.population.action
         if self.selector.method == selection.ROULETTE:
             return selection.roulette(self.sets, action, self.rng)
-        return selection.boltzmann(self.selector, self.sets, self.tally, action, strength, self.rng)
+        return selection.boltzmann(self.selector, self.sets, self.tally, action, self.rng)
 
     def execute(self, code: int) -> int:
         """Form [A], creating an advocate if there is none; write the register; return the external action."""
@@ -81,7 +81,7 @@ class ZCSState(NamedTuple):
         book(population.ledger, population.wheel, population.strength, change)
 
     def conclude(self, reward: float, episode_over: bool) -> None:
-        credit.pass_on(self.sets, episode_over)
+        pass_on(self.sets, episode_over)
         selection.update_temperature(self.selector, reward)
         if episode_over:
             self.counters.register = 0
@@ -104,5 +104,5 @@ class ZCSState(NamedTuple):
         self.perceive(observation, register)
         if self.sets.sizes.match == 0:
             return NO_ACTION, register
-        code = selection.strongest(self.sets, self.tally, self.population.action, self.population.strength)
+        code = selection.strongest(self.sets, self.tally, self.population.action)
         return actions.carry_out(self.population.actions, code, register)

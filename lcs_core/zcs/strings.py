@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import lanes
 from ..jit import Bytes, Floats, kernel
 from ..rng import Stream
 
@@ -13,13 +14,14 @@ SYMBOLS = "01#"
 
 
 class Strings(NamedTuple):
-    alleles: Bytes  # (rows, length)
+    alleles: Bytes  # (rows, length padded to whole lanes)
     arity: Bytes  # the number of values that each position can take
     survival: Floats  # see `survival_table`
 
 
 def new_strings(rows: int, arity: Sequence[int], mu: float) -> Strings:
-    return Strings(np.zeros((rows, len(arity)), np.uint8), np.array(arity, np.uint8), survival_table(mu, len(arity)))
+    alleles = np.zeros((rows, lanes.padded(len(arity))), np.uint8)
+    return Strings(alleles, np.array(arity, np.uint8), survival_table(mu, len(arity)))
 
 
 def survival_table(mu: float, length: int) -> Floats:
@@ -55,12 +57,12 @@ def mutate(strings: Strings, row: int, rng: Stream) -> None:
 @kernel
 def copy(strings: Strings, source: int, target: int) -> None:
     original, duplicate = strings.alleles[source], strings.alleles[target]
-    for position in range(len(original)):
-        duplicate[position] = original[position]
+    for group in range(len(original) // lanes.WIDTH):
+        lanes.store(duplicate, group * lanes.WIDTH, lanes.load(original, group * lanes.WIDTH))
 
 
 @kernel
 def swap_tails(strings: Strings, one: int, other: int, point: int) -> None:
-    first, second = strings.alleles[one, point:], strings.alleles[other, point:]
-    for position in range(len(first)):
+    first, second = strings.alleles[one], strings.alleles[other]
+    for position in range(np.uint64(point), np.uint64(len(strings.arity))):
         first[position], second[position] = second[position], first[position]

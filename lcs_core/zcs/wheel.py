@@ -1,13 +1,16 @@
 """Roulette wheels. Sectors lie in the order of their indices."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import lanes
 from ..jit import Floats, kernel
+from ..lanes import WIDTH
 from ..rng import Stream
 
-BLOCK = 16
+BLOCK = 2 * WIDTH
 
 
 class Wheel(NamedTuple):
@@ -15,7 +18,7 @@ class Wheel(NamedTuple):
 
     weights: Floats  # padded with zeros to whole blocks
     block_sums: Floats
-    block_ends: Floats  # the running sum of `block_sums`
+    block_ends: Floats  # the running sum of `block_sums`, padded with infinity to whole lanes
 
 
 def padded(size: int) -> int:
@@ -24,70 +27,54 @@ def padded(size: int) -> int:
 
 def new_wheel(size: int) -> Wheel:
     blocks = padded(size) // BLOCK
-    return Wheel(np.zeros(padded(size)), np.zeros(blocks), np.zeros(blocks))
-
-
-@kernel
-def sector_at(ends: Floats, count: int, point: float) -> int:
-    """The sector that holds `point`, among `count` whose running sums are `ends`. Counting needs no branch."""
-    sector = 0
-    for index in range(count - 1):
-        sector += ends[index] <= point
-    return sector
+    return Wheel(np.zeros(padded(size)), np.zeros(blocks), np.full(lanes.padded(blocks), math.inf))
 
 
 @kernel
 def spin(ends: Floats, count: int, rng: Stream) -> int:
-    return sector_at(ends, count, rng.uniform() * ends[count - 1])
-
-
-@kernel
-def _sum_of_four(weights: Floats, first: np.uint64) -> float:
-    return float(
-        (weights[first] + weights[first + np.uint64(1)])
-        + (weights[first + np.uint64(2)] + weights[first + np.uint64(3)])
-    )
+    """Draw one of `count` sectors, whose running sums are `ends`."""
+    point = rng.uniform() * ends[count - 1]
+    for sector in range(count - 1):
+        if ends[sector] > point:
+            return sector
+    return count - 1
 
 
 @kernel
 def _sum_of_block(weights: Floats, block: int) -> float:
-    """Pairwise, so that the additions do not wait for each other."""
-    first = np.uint64(block * BLOCK)
-    return (_sum_of_four(weights, first) + _sum_of_four(weights, first + np.uint64(4))) + (
-        _sum_of_four(weights, first + np.uint64(8)) + _sum_of_four(weights, first + np.uint64(12))
-    )
-
-
-@kernel
-def _accumulate(wheel: Wheel) -> float:
-    total = 0.0
-    for block in range(len(wheel.block_sums)):
-        total += wheel.block_sums[block]
-        wheel.block_ends[block] = total
-    return total
+    return lanes.total(lanes.load(weights, block * BLOCK) + lanes.load(weights, block * BLOCK + WIDTH))
 
 
 @kernel
 def load(wheel: Wheel, weights: Floats) -> float:
     """Prepare for `spin_loaded` over these padded weights, and return their total."""
+    total = 0.0
     for block in range(len(wheel.block_sums)):
-        wheel.block_sums[block] = _sum_of_block(weights, block)
-    return _accumulate(wheel)
+        wheel.block_sums[block] = weight = _sum_of_block(weights, block)
+        total += weight
+        wheel.block_ends[block] = total
+    return total
+
+
+@kernel
+def sector_in_block(weights: Floats, block_ends: Floats, block: int, width: int, point: float) -> int:
+    """Count the sectors that end before the point. Stopping at the right one would be a mispredicted branch."""
+    reached = block_ends[np.uint64(max(block - 1, 0))] * (block > 0)
+    sector = block * width
+    for offset in range(width - 1):
+        reached += weights[np.uint64(block * width + offset)]
+        sector += reached <= point
+    while weights[np.uint64(sector)] == 0:  # rounding can carry the point past the block's last sector
+        sector -= 1
+    return sector
 
 
 @kernel
 def spin_loaded(wheel: Wheel, weights: Floats, rng: Stream) -> int:
-    blocks = len(wheel.block_ends)
-    point = rng.uniform() * wheel.block_ends[blocks - 1]
-    block = sector_at(wheel.block_ends, blocks, point)
-    reached = wheel.block_ends[block - 1] if block > 0 else 0.0
-    index = block * BLOCK
-    for offset in range(BLOCK - 1):
-        reached += weights[np.uint64(block * BLOCK + offset)]
-        index += reached <= point
-    while weights[index] == 0:  # rounding can carry the point past the block's last sector
-        index -= 1
-    return index
+    point, block = rng.uniform() * wheel.block_ends[len(wheel.block_sums) - 1], 0
+    for group in range(len(wheel.block_ends) // WIDTH):
+        block += lanes.count(lanes.load(wheel.block_ends, group * WIDTH) <= point)
+    return sector_in_block(weights, wheel.block_ends, block, BLOCK, point)
 
 
 @kernel
@@ -95,4 +82,7 @@ def take_out(wheel: Wheel, index: int) -> None:
     """Remove a sector of the wheel's own weights. Subtracting would lose the rest where that one dwarfs them."""
     wheel.weights[index] = 0.0
     wheel.block_sums[index // BLOCK] = _sum_of_block(wheel.weights, index // BLOCK)
-    _accumulate(wheel)
+    total = 0.0
+    for block in range(len(wheel.block_sums)):
+        total += wheel.block_sums[block]
+        wheel.block_ends[block] = total

@@ -8,7 +8,10 @@ from ...rng import Stream
 
 class Conditions(Protocol):
     def match(self, message: Words, members: Slots) -> int:
-        """List the slots whose condition fits the packed input, in rising order, and return how many there are."""
+        """List the slots whose condition fits the packed input, in rising order, and return how many there are.
+
+        `members` has room for eight more entries than there are slots, and those after the list may be overwritten.
+        """
 
     def randomize(self, row: int, message: Words, must_match: bool, rng: Stream) -> None:
         """Write a random condition, which fits `message` if it must."""

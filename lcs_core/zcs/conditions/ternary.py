@@ -1,31 +1,23 @@
 """Conditions over 0, 1 and # (Wilson 1994, section 2).
 
-Matching does not look at conditions one by one. The input is cut into groups of four bits, and for each group and
-each of its 16 values a bit set says which classifiers accept it. [M] is the AND of one set per group. This costs the
-same whether inputs repeat or not, and a new classifier changes one bit in each set.
+Matching does not look at conditions one by one. For each pair of input bits and each of its four values, a bit set
+says which classifiers accept it, and [M] is the AND of one set per pair. This costs the same whether inputs repeat or
+not, and a new classifier changes one bit in each set. Conditions and inputs are both padded with zeros, which match.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ... import lanes
 from ...jit import Slots, Words, compiled, count_ones, kernel, trailing_zeros
+from ...lanes import WIDTH
 from ...rng import Stream
-from ...spaces import get_bit, word_count
+from ...spaces import get_bit
 from .. import strings
 from ..strings import SYMBOLS, WILDCARD, Strings
 
-# For each place in a group and each allele there, the group's values that pass: bit v stands for the value v.
-_PASSING = np.array(
-    [
-        [sum(1 << v for v in range(16) if allele in (WILDCARD, v >> place & 1)) for allele in range(3)]
-        for place in range(4)
-    ],
-    np.uint64,
-)
-
-MEMBER_PADDING = 8
-"""`match` may scribble on this many entries after the end of the list."""
+_GROUP = 64 * WIDTH
 
 
 @kernel
@@ -33,10 +25,10 @@ def _append_members(fitting: np.uint64, first_slot: int, members: Slots, count: 
     """List the set bits eight at a time, used or not: a loop that stops at the last one mispredicts its end."""
     end = count + count_ones(fitting)
     while True:
-        for offset in range(MEMBER_PADDING):
+        for offset in range(WIDTH):
             members[np.uint64(count + offset)] = first_slot + trailing_zeros(fitting)
             fitting &= fitting - np.uint64(1)
-        count += MEMBER_PADDING
+        count += WIDTH
         if count >= end:
             return end
 
@@ -44,34 +36,33 @@ def _append_members(fitting: np.uint64, first_slot: int, members: Slots, count: 
 @compiled
 class Ternary(NamedTuple):
     genes: Strings
-    accepting: Words  # (words of 64 slots, groups * 16)
+    accepting: Words  # (groups of 512 slots, pairs * 4 values * 8 words)
+    everything: Words  # a full bit set
+    fitting: Words  # room for [M] as a bit set
+    size: int
     p_wildcard: float
 
     def match(self, message: Words, members: Slots) -> int:
+        for group in range(len(self.accepting)):
+            sets, fitting = self.accepting[group], lanes.load(self.everything, group * WIDTH)
+            for byte in range(self.genes.alleles.shape[1] >> 3):
+                bits = np.int64(message[np.uint64(byte >> 3)]) >> (8 * (byte & 7))
+                for pair in range(4):
+                    fitting = fitting & lanes.load(sets, (16 * byte + 4 * pair + (bits >> 2 * pair & 3)) * WIDTH)
+            lanes.store(self.fitting, group * WIDTH, fitting)
         count = 0
-        for word in range(len(self.accepting)):
-            sets = self.accepting[word]
-            fitting = ~np.uint64(0)
-            for quarter in range(len(sets) >> 6):  # 16 bits of the input: four groups
-                bits = message[quarter >> 2] >> np.uint64(16 * (quarter & 3))
-                for group in range(4):
-                    fitting &= sets[
-                        np.uint64(64 * quarter + 16 * group) + ((bits >> np.uint64(4 * group)) & np.uint64(15))
-                    ]
-            count = _append_members(fitting, 64 * word, members, count)
+        for word in range((self.size + 63) >> 6):
+            count = _append_members(self.fitting[word], 64 * word, members, count)
         return count
 
     def enlist(self, slot: int) -> None:
-        alleles, sets, shift = self.genes.alleles[slot], self.accepting[slot >> 6], np.uint64(slot & 63)
-        others = ~(np.uint64(1) << shift)
-        for group in range(len(sets) >> 4):
-            passing = np.uint64(0xFFFF)
-            for place in range(4):
-                if 4 * group + place < len(alleles):
-                    passing &= _PASSING[place, alleles[4 * group + place]]
-            for value in range(16):
-                at = np.uint64(16 * group + value)
-                sets[at] = (sets[at] & others) | (((passing >> np.uint64(value)) & np.uint64(1)) << shift)
+        alleles, sets = self.genes.alleles[slot], self.accepting[slot // _GROUP]
+        word, bit = slot % _GROUP // 64, np.uint64(1) << np.uint64(slot % 64)
+        for pair in range(len(alleles) >> 1):
+            for value in range(4):
+                accepts = (alleles[2 * pair] != 1 - value % 2) & (alleles[2 * pair + 1] != 1 - value // 2)
+                at = np.uint64((4 * pair + value) * WIDTH + word)
+                sets[at] = (sets[at] & ~bit) | (bit * np.uint64(accepts))
 
     def randomize(self, row: int, message: Words, must_match: bool, rng: Stream) -> None:
         for position in range(len(self.genes.arity)):
@@ -95,11 +86,15 @@ class Ternary(NamedTuple):
 
 
 def new_ternary(size: int, length: int, p_wildcard: float, mu: float) -> Ternary:
-    accepting = np.zeros((word_count(size), -(-length // 16) * 64), np.uint64)
-    return Ternary(strings.new_strings(size + 2, [3] * length, mu), accepting, p_wildcard)
+    groups = -(-size // _GROUP)
+    accepting = np.zeros((groups, lanes.padded(length) * 2 * WIDTH), np.uint64)
+    everything = np.full(groups * WIDTH, ~np.uint64(0))
+    genes = strings.new_strings(size + 2, [3] * length, mu)
+    return Ternary(genes, accepting, everything, everything.copy(), size, p_wildcard)
 
 
 def describe(conditions: Ternary, slot: int, input_bits: int) -> str:
     """Such as "#100", or with a register "#100,11#"."""
-    text = "".join([SYMBOLS[allele] for allele in conditions.genes.alleles[slot].tolist()])
+    alleles = conditions.genes.alleles[slot, : len(conditions.genes.arity)]
+    text = "".join([SYMBOLS[allele] for allele in alleles.tolist()])
     return f"{text[:input_bits]},{text[input_bits:]}".rstrip(",")

@@ -1,0 +1,51 @@
+"""Eight elements of an array as one value, which a kernel works on with the CPU's wide registers.
+
+Lanes take `+`, `*`, `/`, `&`, `==` and `<=`, with other lanes or with a number, as NumPy arrays do. The bodies here
+define the operations, and `instructions` emits the same arithmetic in the same order. So the bits of a result do not
+depend on how wide the registers are.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+WIDTH = 8
+
+Lanes: TypeAlias = NDArray[Any]
+
+
+def padded(size: int) -> int:
+    """The least length from `size` on that is made of whole lanes."""
+    return -(-size // WIDTH) * WIDTH
+
+
+def load(array: NDArray[Any], first: int) -> Lanes:
+    return array[first : first + WIDTH].copy()
+
+
+def store(array: NDArray[Any], first: int, lanes: Lanes) -> None:
+    array[first : first + WIDTH] = lanes
+
+
+def gather(array: NDArray[Any], indices: NDArray[np.uint32], first: int) -> Lanes:
+    return array[indices[first : first + WIDTH]]
+
+
+def scatter(array: NDArray[Any], indices: NDArray[np.uint32], first: int, lanes: Lanes) -> None:
+    array[indices[first : first + WIDTH]] = lanes
+
+
+def where(condition: Lanes, if_true: Lanes | float, if_false: Lanes | float) -> Lanes:
+    return np.where(condition, if_true, if_false)
+
+
+def count(condition: Lanes) -> int:
+    return int(np.count_nonzero(condition))
+
+
+def total(lanes: Lanes) -> float:
+    """The sum of floats, by adding the upper half to the lower until one is left."""
+    while len(lanes) > 1:
+        lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
+    return float(lanes[0])
