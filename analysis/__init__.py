@@ -1,5 +1,10 @@
-"""Result folders as tables, statistics, figures and reports. What `__all__` lists is public."""
+"""Result folders as tables, statistics, figures and reports.
+
+Public are the names in `__all__`, and those in the `__all__` of the submodules `stats`, `figures`, `report`, `export`
+and `claims`. Those load SciPy's statistics or Matplotlib, so they are imported only when asked for.
+"""
 
 from .results import Results, load
+from .summary import summarize
 
-__all__ = ["Results", "load"]
+__all__ = ["Results", "load", "summarize"]

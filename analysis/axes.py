@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import lcs_core
+from lcs_core import ZCS, QLearning, RandomWalk
 from lcs_core.errors import InputError, suggest
 from lcs_core.parameters import fields_of
+from lcs_core.yacs.params import YACS
 
 from .metrics import is_setting
+
+BUILT_IN: dict[str, Any] = {"zcs": ZCS, "yacs": YACS, "q_learning": QLearning, "random": RandomWalk}
 
 _FOLLOW_THE_ENV = ("env.cells", "env.path")
 _SYMBOLS = {"beta": "β", "gamma": "γ", "tau": "τ", "chi": "χ", "mu": "μ", "rho": "ρ", "phi": "φ", "epsilon": "ε"}
@@ -58,20 +61,14 @@ def _varies(settings: pd.DataFrame, name: str) -> bool:
     if owner not in settings or (name.startswith("budget.") and column.nunique() > 1):
         return True
     by_owner = column.groupby(settings[owner])
-    unset_is_a_value = ~by_owner.size().index.isin(built_in_algorithms()) | (not name.startswith("algorithm."))
+    unset_is_a_value = ~by_owner.size().index.isin(BUILT_IN) | (not name.startswith("algorithm."))
     return bool((np.where(unset_is_a_value, by_owner.nunique(dropna=False), by_owner.nunique()) > 1).any())
-
-
-@functools.cache
-def built_in_algorithms() -> dict[str, Any]:
-    public = [getattr(lcs_core, name) for name in lcs_core.__all__]
-    return {cls.name: cls for cls in public if hasattr(cls, "build") and hasattr(cls, "name")}
 
 
 @functools.cache
 def defaults_of(algorithm: str) -> dict[str, Any]:
     """By column name. Those of a plug-in are not known, because reading a folder imports no code."""
-    cls = built_in_algorithms().get(algorithm)
+    cls = BUILT_IN.get(algorithm)
     own = {f"algorithm.{name}": field.default for name, field in fields_of(cls).items()} if cls else {}
     return own | {"env.irrelevant_bits": 0, "env.slip": 0.0}
 
@@ -81,15 +78,12 @@ def without_idle(settings: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame
     active, columns = settings.copy(), list(columns)
     for algorithm, rows in settings.groupby("algorithm") if "algorithm" in settings else ():
         own = {name: value for name, value in defaults_of(algorithm).items() if name.startswith("algorithm.")}
-        if not own.keys() & columns:
+        if not own.keys() & columns or own.keys() - set(rows):
             continue
         # The class is not built, since a folder from another release may hold values that this one would refuse.
         names = [name.removeprefix("algorithm.") for name in own]
-        values = [
-            rows[name].fillna(default).tolist() if name in rows and default is not None else [default] * len(rows)
-            for name, default in own.items()
-        ]
-        idle_of = built_in_algorithms()[algorithm].idle
+        values = [rows[name].fillna(default).tolist() for name, default in own.items()]
+        idle_of = BUILT_IN[algorithm].idle
         idle = [idle_of(SimpleNamespace(**dict(zip(names, row, strict=True)))) for row in zip(*values, strict=True)]
         for name in own.keys() & columns:
             short = name.removeprefix("algorithm.")
@@ -173,3 +167,18 @@ def _same(stored: Any, given: Any) -> bool:
     if isinstance(stored, str):
         return stored == text_of(given)
     return bool(pd.to_numeric(given, errors="coerce") == stored or text_of(stored) == given)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+
+
+def levels(column: pd.Series) -> list[Any]:
+    """The values of a setting: numbers in rising order, and then words in the alphabet's."""
+    return sorted(column.dropna().unique().tolist(), key=lambda v: (0, v, "") if is_number(v) else (1, 0, text_of(v)))
+
+
+def in_order(axes: pd.DataFrame) -> pd.Index:
+    """The index, sorted by each setting in turn."""
+    ranks = [pd.Index(levels(column), dtype=object).get_indexer(column) for _, column in axes.items()]
+    return axes.index[np.lexsort(ranks[::-1])]

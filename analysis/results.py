@@ -1,6 +1,7 @@
 """A result folder as pandas frames."""
 
 import functools
+import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ import pyarrow as pa
 from lcs_core import InputError
 
 from . import schema
+from .curves import pool
 from .metrics import is_setting
 from .schema import Component
 from .store import Planned, Store, StoredFile
@@ -21,6 +23,7 @@ from .store import Planned, Store, StoredFile
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
 _READ = [*KEY, "status", "error", *_COUNTS, "metrics"]
+_POINTS_AT_ONCE = 1_000_000
 
 
 def load(path: str | os.PathLike[str]) -> "Results":
@@ -64,6 +67,12 @@ class Results:
         pieces = [_points(table) for table in self._tables("curves", runs, curve)]
         return self._in_order(pieces or [_points(schema.CURVES.empty_table())])
 
+    def mean_curves(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> pd.DataFrame:
+        """`stats.mean_curves` of the same selection as `curves`, in little memory however many runs there are."""
+        tables = itertools.chain([schema.CURVES.empty_table()], self._tables("curves", runs, curve))
+        means = pool(_points(piece) for table in tables for piece in _slices(table))
+        return means.take(np.argsort(self._positions(means), kind="stable")).reset_index(drop=True)
+
     def populations(self, runs: pd.DataFrame | None = None) -> pd.DataFrame:
         """A row per final rule of the selected runs: config_id, seed, condition, action, effect and strength."""
         pieces = [table.to_pandas() for table in self._tables("populations", runs)]
@@ -71,6 +80,8 @@ class Results:
 
     def cells(self, config_id: str) -> str | None:
         """The map of a configuration, row by row, or None if its environment is no grid."""
+        if config_id not in self._planned:
+            raise InputError(f"{self.path} has no configuration {config_id}")
         env = Component.from_json(self._planned[config_id].env)
         return self._store.asset(env.assets[0]).decode() if env.is_grid else None
 
@@ -105,8 +116,10 @@ class Results:
 
     def _in_order(self, pieces: list[pd.DataFrame]) -> pd.DataFrame:
         frame = pd.concat(pieces, ignore_index=True)
-        position = pd.Index(self.configs["config_id"]).get_indexer(frame["config_id"])
-        return frame.take(np.lexsort((frame["seed"], position))).reset_index(drop=True)
+        return frame.take(np.lexsort((frame["seed"], self._positions(frame)))).reset_index(drop=True)
+
+    def _positions(self, frame: pd.DataFrame) -> Any:
+        return pd.Index(self.configs["config_id"]).get_indexer(frame["config_id"])
 
 
 def _settings(planned: Iterable[Planned]) -> pd.DataFrame:
@@ -170,6 +183,12 @@ def _counts(stored: pd.DataFrame, planned: dict[str, Planned]) -> pd.DataFrame:
         good = int(ok[start:stop].sum())
         rows.append((stop - start + missing, good, stop - start - good, missing))
     return pd.DataFrame(rows, columns=["planned", "ok", "failed", "missing"], dtype="int64")
+
+
+def _slices(curves: pa.Table) -> Iterator[pa.Table]:
+    longest = curves["values"].combine_chunks().value_lengths().to_numpy().max(initial=1)
+    rows = max(1, _POINTS_AT_ONCE // int(longest))
+    return (curves.slice(start, rows) for start in range(0, max(1, len(curves)), rows))
 
 
 def _points(curves: pa.Table) -> pd.DataFrame:

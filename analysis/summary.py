@@ -26,7 +26,7 @@ def summarize(results: Results, metric: str | None = None) -> pd.DataFrame:
     """
     if metric is not None:
         check_metric(results.outcomes, metric)
-    return _summary(results.configs, results.outcomes, metric)
+    return summary_of(results.configs, results.outcomes, metric)
 
 
 def summary_for_terminal(results: Results, planned: Mapping[str, Seeds] | None = None) -> pd.DataFrame:
@@ -36,7 +36,7 @@ def summary_for_terminal(results: Results, planned: Mapping[str, Seeds] | None =
         configs = configs[configs["config_id"].isin(list(planned))]
         outcomes = _planned_only(outcomes, planned)
         configs = configs.assign(planned=[planned[config_id].count for config_id in configs["config_id"]])
-    return as_text(_summary(configs, outcomes, None), _TERMINAL_COLUMNS)
+    return as_text(summary_of(configs, outcomes, None), _TERMINAL_COLUMNS)
 
 
 def _planned_only(outcomes: pd.DataFrame, planned: Mapping[str, Seeds]) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def _planned_only(outcomes: pd.DataFrame, planned: Mapping[str, Seeds]) -> pd.Da
     return outcomes[keep]
 
 
-def _summary(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None) -> pd.DataFrame:
+def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     axes = sweep.swept(configs)
     metrics = np.array([metric or metric_of(measure) for measure in configs["measure"]], object)
     position = axes.index.get_indexer(outcomes["config_id"])

@@ -10,7 +10,7 @@ import pytest
 
 import lcs_core
 from lcs_analysis import load, schema
-from lcs_analysis.axes import built_in_algorithms
+from lcs_analysis.axes import BUILT_IN
 from lcs_analysis.seeds import Seeds
 
 PROVENANCE = {"command": "lcs run seeds=3", "host": "bench", "versions": {"numpy": "2.4"}}
@@ -30,7 +30,7 @@ class Folder:
         budget = dataclasses.asdict(lcs_core.Budget(**settings.pop("budget", {"episodes": 10_000})))
         record = dataclasses.asdict(lcs_core.Record(**settings.pop("record", {})))
         world, references = self._world(env, cells, measure, settings.pop("world", {}))
-        cls = built_in_algorithms().get(algorithm)
+        cls = BUILT_IN.get(algorithm)
         parameters = dataclasses.asdict(cls(**settings)) if cls else settings
         learner = schema.Component(algorithm, f"lcs_core.{cls.__name__}" if cls else "mine.Agent", revision, parameters)
         described = [learner.to_json(), world.to_json(), json.dumps(budget), json.dumps(record)]

@@ -1,0 +1,68 @@
+"""Statistics of learning curves, from the tidy frames that `Results.curves` gives."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from lcs_core import InputError
+
+from .intervals import LEVEL, with_interval
+from .metrics import is_cost
+
+_RUN = ["config_id", "seed"]
+_POINT = ["config_id", "curve", "axis", "point"]
+
+
+def mean_curves(curves: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
+    """A row per configuration, curve and point: axis, x, n, mean, sd and Student's interval `low` to `high`.
+
+    Runs that ended earlier drop out of n. A run's last point may close a shorter stretch than the others, and joins
+    the point of that stretch in longer runs.
+    """
+    return pool([curves.sort_values("x", kind="stable")], level)
+
+
+def pool(pieces: Iterable[pd.DataFrame], level: float = LEVEL) -> pd.DataFrame:
+    """`mean_curves` of frames that each hold whole runs in the order of x, without keeping more than one of them."""
+    total = None
+    for piece in pieces:
+        points = piece.assign(point=piece.groupby([*_RUN, "curve"], sort=False).cumcount())
+        found = points.groupby(_POINT).agg(x=("x", "max"), n=("value", "count"), mean=("value", "mean"))
+        found["squares"] = points.groupby(_POINT)["value"].var(ddof=0) * found["n"]
+        total = found.fillna(0) if total is None else _combine(total, found.fillna(0))
+    assert total is not None
+    n = total["n"].astype("int64")
+    moments = total[["x"]].astype("int64").assign(n=n, mean=total["mean"].where(n > 0))
+    moments["sd"] = np.sqrt(total["squares"] / (n - 1).where(n > 1))
+    return with_interval(moments.sort_index().reset_index().drop(columns="point"), level)
+
+
+def _combine(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """The count, mean and sum of squared deviations of two samples together."""
+    first, second = first.align(second, fill_value=0)
+    n, gap = first["n"] + second["n"], second["mean"] - first["mean"]
+    share = second["n"] / n.clip(lower=1)
+    squares = first["squares"] + second["squares"] + gap**2 * first["n"] * share
+    x = np.maximum(first["x"], second["x"])
+    return pd.DataFrame({"x": x, "n": n, "mean": first["mean"] + gap * share, "squares": squares})
+
+
+def time_to_threshold(
+    curves: pd.DataFrame, threshold: float, *, stay: bool = False, lower_is_better: bool | None = None
+) -> pd.DataFrame:
+    """A row per run: whether its curve `reached` the threshold, and the `time` (the x) at which it first did.
+
+    With `stay`, the time is that from which it never fell back. The time of a run that did not get there is
+    infinite, so that a median over all runs stays right and no mean quietly drops the slowest.
+    """
+    names = curves["curve"].unique()
+    if len(names) != 1:
+        raise InputError(f"Select one curve, as in results.curves(curve='steps'). The frame has: {list(names)}")
+    falls = is_cost(names[0]) if lower_is_better is None else lower_is_better
+    good = curves["value"] <= threshold if falls else curves["value"] >= threshold
+    x, run = curves["x"].astype(float), [curves[name] for name in _RUN]
+    if stay:
+        good &= x > x.mask(good, -np.inf).groupby(run).transform("max")
+    times = x.where(good, np.inf).groupby(run, sort=False).min().rename("time").reset_index()
+    return times.assign(reached=np.isfinite(times["time"]))

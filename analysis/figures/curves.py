@@ -1,0 +1,77 @@
+"""Learning curves with bands and reference lines."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from matplotlib import ticker
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .. import axes as sweep
+from ..metrics import title_of
+from . import style
+
+_IN_STEPS = ("steps", "greedy_steps")
+
+
+@style.styled
+def plot_curves(
+    means: pd.DataFrame, summary: pd.DataFrame, references: Mapping[str, Mapping[str, float]] | None = None
+) -> Figure:
+    """A panel per curve and environment of `Results.mean_curves`, with a line per configuration.
+
+    `summary`, from `summarize`, names the lines and gives the shortest path and the random walk. `references` adds
+    level lines by curve, as in {"classifiers": {"optimum": 123}}.
+    """
+    order = means["config_id"].unique()
+    summary = summary.set_index("config_id").reindex(order).dropna(subset="env").reset_index()
+    names = sweep.labels(sweep.swept(summary))
+    styles = {name: style.series_style(index) for index, name in enumerate(names.unique())}
+    means = means[means["n"] > 0].merge(summary[["config_id", "env"]])
+    envs = summary["env"].unique()
+    groups = [
+        (curve, env, points)
+        for curve, of_curve in means.groupby("curve", sort=False)
+        for env in envs
+        if len(points := of_curve[of_curve["env"] == env])
+    ]
+    figure, panels = style.panels(len(groups), 3 if len(envs) == 3 else 2)
+    lines: dict[str, Artist] = {}
+    levels: dict[str, Artist] = {}
+    for axes, (curve, env, points) in zip(panels, groups, strict=True):
+        for config_id, line in points.groupby("config_id", sort=False):
+            lines[names[config_id]] = _draw(axes, line, styles[names[config_id]])
+        known = style.references_of(summary[summary["env"] == env]) if curve in _IN_STEPS else {}
+        known |= (references or {}).get(curve, {})
+        levels |= style.draw_references(axes, known)
+        _scale(axes, curve, points, list(known.values()))
+        axes.set(title=style.clip(env), ylabel=style.clip(title_of(curve), 36))
+        axes.set_xlabel(" or ".join(f"{axis}s" for axis in points["axis"].unique()).capitalize())
+
+    note = f"Means with 95% intervals; {style.about_runs(summary)}."
+    if (means["n"] < means.groupby(["config_id", "curve"])["n"].transform("max")).any():
+        note += " A line is thin where only some of its runs have a point."
+    return style.finish(figure, {name: lines[name] for name in styles if name in lines} | levels, note)
+
+
+def _draw(axes: Axes, line: pd.DataFrame, look: dict[str, Any]) -> Artist:
+    whole = line["n"] == line["n"].max()
+    axes.fill_between(line["x"], line["low"], line["high"], color=look["color"], alpha=0.18, linewidth=0)
+    if not whole.all():
+        axes.plot(line["x"], line["mean"], linewidth=0.5, **look)
+    return axes.plot(line["x"], line["mean"].where(whole), marker="o" if whole.sum() < 8 else "", **look)[0]
+
+
+def _scale(axes: Axes, curve: str, points: pd.DataFrame, references: list[float]) -> None:
+    axes.set_xlim(0, 1.03 * points["x"].max())
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(5 if points["x"].max() < 1e6 else 3, integer=True))
+    axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:,.0f}"))
+    axes.grid(axis="y", color="#EEEEEE")
+    axes.set_axisbelow(True)
+    ends = [points["mean"].min(), points["mean"].max(), *references]
+    # Learning takes steps down by a factor of ten, and the differences that matter are at the bottom.
+    if curve in _IN_STEPS and max(ends) > 4 * min(ends) > 0:
+        axes.set(yscale="log", ylim=(min(ends) / 1.15, max(ends) * 1.25))
+        style.log_ticks(axes.yaxis, ends)

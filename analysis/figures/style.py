@@ -1,0 +1,147 @@
+"""What all figures share: their look, their panels, the key above them and the note below."""
+
+import io
+import math
+import os
+import textwrap
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import pandas as pd
+from matplotlib import ticker
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from lcs_core import InputError
+
+from ..export import write_file
+from ..metrics import REFERENCES
+from ..summary import PROBLEMS
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do the same in grey print.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C7A00")
+GREY = "#666666"
+MAX_SERIES = len(COLOURS)
+
+_DASHES = ((), (4, 1.5), (1, 1), (5, 1.5, 1, 1.5), (8, 2), (2.5, 2.5), (3, 1, 1, 1, 1, 1), (1, 2.5))
+_MARKERS = "os^Dv<>P"
+_REFERENCE_DASHES = ((6, 3), (1, 3), (6, 2, 1, 2))
+_CHARACTERS_PER_INCH = 15
+_NO_DATES = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+_LOOK: Any = {
+    "font.size": 8.5,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "legend.frameon": False,
+    "legend.handlelength": 3,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "text.parse_math": False,  # a $ in a user's name is a $
+    "text.usetex": False,
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "svg.hashsalt": "lcs",
+}
+styled = matplotlib.rc_context(_LOOK)
+
+
+def series_style(index: int, marked: bool = False) -> dict[str, Any]:
+    turn, place = divmod(index, MAX_SERIES)
+    other = (place + turn) % MAX_SERIES
+    return {"color": COLOURS[place], "dashes": _DASHES[other]} | ({"marker": _MARKERS[other]} if marked else {})
+
+
+def panels(count: int, columns: int = 2, height: float = 2.7) -> tuple[Figure, list[Axes]]:
+    """Two columns are as wide as a page of a journal."""
+    if count == 0:
+        raise InputError("There is nothing to draw: the table has no row with a value")
+    columns = min(count, columns)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(max(5.4, 3.6 * columns), height * rows + 0.4 * (count == 1)), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def clip(text: str, length: int = 40) -> str:
+    """On one line, with the middle left out if it is too long: names tend to differ at one of their ends."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
+
+
+def finish(figure: Figure, key: Mapping[str, Artist], note: str) -> Figure:
+    """Add the key and the note, and grow the figure by the room that they take."""
+    room = int(figure.get_figwidth() * _CHARACTERS_PER_INCH)
+    lines = textwrap.wrap(note, room)
+    figure.supxlabel("\n".join(lines), fontsize=7.5, color="#444444")
+    height = len(lines)
+    if key:
+        names = [clip(name, room - 20) for name in key]
+        fit = max(1, room // (max(map(len, names)) + 11))
+        rows = math.ceil(len(names) / fit)
+        figure.legend(list(key.values()), names, loc="outside upper center", ncols=math.ceil(len(names) / rows))
+        height += rows
+    figure.set_figheight(figure.get_figheight() + 0.17 * height)
+    return figure
+
+
+def about_runs(table: pd.DataFrame) -> str:
+    """Such as "30 runs each", with the count of those that a mean leaves out or that were cut short."""
+    fewest, most = table["n"].min(), table["n"].max()
+    runs = f"{most:,} run{'s' * int(most != 1)} each" if fewest == most else f"{fewest:,} to {most:,} runs each"
+    problems = [f"{table[name].sum():,} {name}" for name in PROBLEMS if name in table and table[name].any()]
+    return runs + (f" (in all, {', '.join(problems)})" if problems else "")
+
+
+def references_of(table: pd.DataFrame) -> dict[str, float]:
+    """Those that hold for every row."""
+    single = [name for name in REFERENCES if name in table and table[name].nunique() == 1]
+    return {REFERENCES[name]: float(table[name].max()) for name in single}
+
+
+def draw_references(axes: Axes, references: Mapping[str, float]) -> dict[str, Artist]:
+    return {
+        name: axes.axhline(value, color=GREY, linewidth=0.9, dashes=_REFERENCE_DASHES[index % 3], zorder=1)
+        for index, (name, value) in enumerate(references.items())
+    }
+
+
+def log_ticks(axis: Any, values: Iterable[float]) -> None:
+    """Plain numbers on a logarithmic axis, as many as its range has room for."""
+    found = list(values)
+    decades = math.log10(max(found) / min(found))
+    steps = (
+        (1, 1.5, 2, 3, 5, 7) if decades < 1 else (1, 2, 3, 5) if decades < 1.5 else (1, 2, 5) if decades < 3 else (1,)
+    )
+    axis.set_major_locator(ticker.LogLocator(subs=steps))
+    axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
+    axis.set_minor_formatter(ticker.NullFormatter())
+
+
+@styled
+def fix_layout(figure: Figure) -> None:
+    """Lay the figure out once and for all. Otherwise each file costs a layout and two drawings."""
+    FigureCanvasAgg(figure)
+    ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)
+
+
+@styled
+def render(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
+    """The same figure gives the same bytes."""
+    content = io.BytesIO()
+    figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=_NO_DATES[suffix])
+    return content.getvalue()
+
+
+def save(figure: Figure, file: str | os.PathLike[str], dpi: int = 200) -> None:
+    """Write a .png, .pdf or .svg file that has no date in it, and whose fonts a journal accepts."""
+    path = Path(file).expanduser()
+    if path.suffix.lower() not in _NO_DATES:
+        raise InputError(f"{path} must end in .png, .pdf or .svg")
+    write_file(path, render(figure, path.suffix.lower(), dpi))

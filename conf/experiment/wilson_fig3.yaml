@@ -1,0 +1,5 @@
+# Wilson's Figure 3: both credit rules on Woods1.
+seeds: 200
+sweep:
+  - env: woods1
+    algorithm.credit: [bucket, qbb]

@@ -1,0 +1,5 @@
+# Wilson's Figure 6: both credit rules on Woods7.
+seeds: 200
+sweep:
+  - env: woods7
+    algorithm.credit: [bucket, qbb]

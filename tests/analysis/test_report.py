@@ -1,0 +1,142 @@
+import itertools
+from html.parser import HTMLParser
+
+import pytest
+
+from lcs_analysis.claims import write_claims
+from lcs_analysis.report import write_report
+from lcs_core import Curve, InputError
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.texts = [], [], []
+        self.feed(path.read_text(encoding="utf-8"))
+        self.text = " ".join(self.texts)
+        self.figures = sorted(file.stem for file in path.parent.glob("figures/*.pdf"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href") or name.startswith("on")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def runs_near(level, seeds=4, **more):
+    return [
+        {"final_steps": level + seed**2 / 10, "curves": {"steps": [20, level + seed]}} | more for seed in range(seeds)
+    ]
+
+
+def test_a_grid_gets_fitting_figures_in_a_page_that_needs_nothing_else(folder):
+    for env, tau, gamma in itertools.product(["woods1", "woods7"], [0, 0.1, 0.4], [0.5, 0.71]):
+        folder.add(runs_near(3 + tau + gamma), env=env, tau=tau, gamma=gamma)
+    page = Page(write_report(folder.load()))
+    kinds = ["curves", "forest", "heat-tau-gamma", "sensitivity-gamma", "sensitivity-tau"]
+    assert page.figures == [f"woods1-woods7-final_steps-{kind}" for kind in kinds]
+    assert page.tags.count("img") == len(list(folder.path.glob("figures/*.png"))) == len(kinds)
+    assert all(link.startswith(("data:image/png", "#")) for link in page.links)
+    for expected in ("γ × τ", "γ=0.71, τ=0.1", "The best configuration", "lcs run seeds=3", "numpy 2.4"):
+        assert expected in page.text
+
+
+def test_the_same_folder_gives_the_same_page(folder):
+    folder.add(runs_near(3, seeds=9))
+    assert write_report(folder.load()).read_bytes() == write_report(folder.load()).read_bytes()
+
+
+def test_users_text_stays_text(folder):
+    text = '../<script>alert("$\\x{{1}}$")</script><img src=x onerror=y>'
+    folder.add(
+        [*runs_near(3, rules=[(text, text, 1.0)]), text],
+        env=text,
+        cells="woods1",
+        algorithm=text,
+        record={"population": True},
+        **{text: text},
+    )
+    page = Page(write_report(folder.load()))
+    assert (page.tags.count("script"), page.tags.count("img")) == (1, len(page.figures))
+    assert all(link.startswith(("data:image/png", "#")) for link in page.links)
+    assert page.texts.count(text) >= 5
+    assert [path.name for path in folder.path.parent.iterdir()] == ["sweep"]
+
+
+def test_an_empty_folder_is_explained(folder):
+    with pytest.raises(InputError, match="has no runs"):
+        write_report(folder.load())
+
+
+@pytest.mark.parametrize(("runs", "counts"), [([], "0. Missing runs: 2"), ([None, None], "2. Missing runs: 0")])
+def test_a_folder_without_a_finished_run_gets_a_partial_report(folder, runs, counts):
+    folder.add(runs, planned=2)
+    folder.add([], algorithm="yacs", env="maze4", first_seed=5)
+    page = Page(write_report(folder.load()))
+    assert f"Failed runs: {counts}" in page.text
+    assert ("ValueError: broken" in page.text) == bool(runs)
+    assert page.figures == []
+
+
+def test_a_sweep_that_has_barely_begun_gets_a_partial_report(folder):
+    for env, tau, gamma in itertools.product(["woods1", "woods7"], [0, 0.2, 0.1], [0.5, 0.71]):
+        folder.add(
+            runs_near(3, seeds=1) if (env, tau, gamma) == ("woods1", 0, 0.5) else [],
+            planned=3,
+            env=env,
+            tau=tau,
+            gamma=gamma,
+        )
+    page = Page(write_report(folder.load()))
+    assert "Missing runs: 35" in page.text
+    assert "woods1-woods7-final_steps-curves" in page.figures
+
+
+def test_a_large_sweep_is_drawn_in_slices_through_the_baseline(folder):
+    for tau, gamma, beta in itertools.product(range(10), range(5), range(1, 5)):
+        folder.add(runs_near(3 + tau * gamma / beta, seeds=2), tau=tau / 10, gamma=gamma / 10, beta=beta / 10)
+    page = Page(write_report(folder.load(), ["algorithm.beta=0.3", "algorithm.gamma=0", "algorithm.tau=0.5"]))
+    assert "τ × γ, at β=0.3." in page.text
+    assert "Learning curves by τ, at β=0.3, γ=0." in page.text
+    assert "40 of 199 are drawn" in page.text
+
+
+def test_yacs_is_judged_by_its_model_and_zcs_shows_its_rules(folder):
+    model = {"classifiers": Curve("step", 500, 1000, [150, 123]), "knowledge": Curve("step", 500, 1000, [0.5, 1])}
+    folder.add(runs_near(130, classifiers=123, knowledge=1, curves=model), algorithm="yacs", env="maze4")
+    folder.add(runs_near(3, rules=[("#" * 16, "4", 5.0)] * 2), record={"population": True})
+    page = Page(write_report(folder.load()))
+    assert page.figures == ["maze4-classifiers-curves", "woods1-final_steps-curves", "woods1-final_steps-moves-woods1"]
+    assert f"{'#' * 16} 4 2 10.0" in page.text
+
+
+def test_another_metric_can_be_reported(folder):
+    folder.add([{"final_steps": 1, "score": 7.5}] * 2)
+    assert "7.50 to 7.50" in Page(write_report(folder.load(), metric="score")).text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"baseline": ["algorithm.tau"]}, "KEY=VALUE"),
+        ({"baseline": ["algorithm.tua=0.1"]}, "did you mean 'algorithm.tau'"),
+        ({"baseline": ["algorithm.tau=0.1", "algorithm.tau=0"]}, "two values"),
+        ({"baseline": ["algorithm.tau=0.7"]}, "its values are: 0.1"),
+        ({"metric": "final_stesp"}, "did you mean 'final_steps'"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_written(folder, arguments, message):
+    folder.add(runs_near(3))
+    with pytest.raises(InputError, match=message):
+        write_report(folder.load(), **arguments)
+    assert not (folder.path / "figures").exists()
+
+
+def test_the_report_shows_the_claims_once_they_are_written(folder):
+    folder.add(runs_near(3))
+    results = folder.load()
+    write_claims(results)
+    page = Page(write_report(results))
+    assert "Woods1: random walk differs 27 29.1" in page.text
+    assert "wilson_fig3" in page.figures
