@@ -22,7 +22,7 @@ class LanesOf(types.Type):  # type: ignore[misc]
         super().__init__(f"lanes({dtype})")
 
 
-@register_model(LanesOf)  # type: ignore[untyped-decorator]
+@register_model(LanesOf)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: LanesOf) -> None:
         super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), WIDTH))

@@ -46,7 +46,7 @@ class Ternary(NamedTuple):
         for group in range(len(self.accepting)):
             sets, fitting = self.accepting[group], lanes.load(self.everything, group * WIDTH)
             for byte in range(self.genes.alleles.shape[1] >> 3):
-                bits = np.int64(message[np.uint64(byte >> 3)]) >> (8 * (byte & 7))
+                bits = int(np.int64(message[np.uint64(byte >> 3)])) >> (8 * (byte & 7))
                 for pair in range(4):
                     fitting = fitting & lanes.load(sets, (16 * byte + 4 * pair + (bits >> 2 * pair & 3)) * WIDTH)
             lanes.store(self.fitting, group * WIDTH, fitting)
