@@ -22,7 +22,7 @@ from .. import interrupts
 from ..display import note
 
 _LOOPBACK_SWITCH = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
-_QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+_QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0", "RAY_COLOR_PREFIX": "0"}
 # Without these, Ray spends a quarter of an hour on a port that is open but is not a Ray head.
 _IMPATIENT = {
     "RAY_NUM_REDIS_GET_RETRIES": "1",
