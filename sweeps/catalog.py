@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.override_parser.types import Glob
 from hydra.errors import HydraException
 from hydra.types import RunMode
@@ -37,7 +38,7 @@ class Catalog:
         self._files = {group: _files_in(_BUILT_IN / group) for group in GROUPS}
         if self.user_dir and self.user_dir != _BUILT_IN.resolve():
             _check_user_dir(self.user_dir, os.fspath(config_dir or ""))
-            search_path.append("user", f"file://{self.user_dir}")
+            search_path.append("user", f"file://{self.user_dir}", anchor=SearchPathQuery(provider="main"))
             for group, files in self._files.items():
                 files |= _files_in(self.user_dir / group)
         self._loader = ConfigLoaderImpl(search_path)

@@ -106,7 +106,7 @@ def _check_keys(request: Request, expander: Expander) -> None:
     """An experiment's parameter may belong to an option that an override has replaced. A typed one must apply."""
     users: dict[str, list[Any]] = {}
     for grid, as_written in zip(request.grids, request.as_written, strict=True):
-        for key in grid.settings | grid.paired:
+        for key in (*grid.settings, *grid.paired, *sorted(request.typed - grid.settings.keys())):
             users.setdefault(key, []).extend([grid] if key in request.typed else [grid, as_written])
     for key, grids in users.items():
         expander.check_key(key, grids)

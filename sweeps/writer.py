@@ -83,10 +83,11 @@ class Writer:
         if not failures:
             return
         open_keys = {key for shard in failures for key in keys_of(shard.read(columns=["config_id", "seed"]))}
-        for shard, table in list(self.store.read_runs(["config_id", "seed"])):
+        rewritten = set()  # such a file may be there already, from an attempt that was killed
+        for shard, table in self.store.read_runs(["config_id", "seed"]):
             keys: set[Key] = set(keys_of(table))
-            if shard.holds_failures and not keys <= open_keys:
-                self.add_rows(only(rows_of(shard), open_keys), shard.metadata)
+            if shard.holds_failures and not keys <= open_keys and shard.name not in rewritten:
+                rewritten.add(self._add_shard("failed", only(rows_of(shard), open_keys), shard.metadata))
                 shard.path.unlink()
             open_keys -= keys
 
@@ -98,15 +99,17 @@ class Writer:
                 path.replace(self.path / "damaged" / table / path.name)
         return self.path / "damaged"
 
-    def _add_shard(self, kind: str, rows: Rows, metadata: Mapping[str, Any]) -> None:
-        """The file in runs/ comes last: until it is there, the others do not count."""
+    def _add_shard(self, kind: str, rows: Rows, metadata: Mapping[str, Any]) -> str | None:
+        """Return its name. The file in runs/ comes last: until it is there, the others do not count."""
         if not len(rows.runs):
-            return
+            return None
         companions = {name: _parquet(getattr(rows, name)) for name in schema.COMPANIONS if len(getattr(rows, name))}
         checksums = {name: schema.checksum(content) for name, content in companions.items()}
         runs = _parquet(rows.runs, {**metadata, "checksums": checksums})
+        name = f"{kind}-{schema.checksum(runs)}.parquet"
         for table, content in (*companions.items(), ("runs", runs)):
-            _write(self.path / table / f"{kind}-{schema.checksum(runs)}.parquet", content)
+            _write(self.path / table / name, content)
+        return name
 
     def _remove_uncommitted(self) -> None:
         committed = {shard.name for shard in self.store.files("runs")}

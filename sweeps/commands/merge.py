@@ -69,6 +69,6 @@ def _new_runs(target: Store | None, sources: Sequence[Store]) -> tuple[dict[Stor
                         f"seed {key[1]}. Nothing was merged. lcs verify tells which of them replays here"
                     )
             if store is not target:
-                new[shard] = None if len(fresh) == len(table) else fresh
+                new.setdefault(shard, None if len(fresh) == len(table) else fresh)
                 repeated += len(table) - len(fresh)
     return new, repeated

@@ -39,7 +39,12 @@ class Simulated:
 def drained(backend, *overrides):
     plan, received = planned(*overrides), []
     queue = Queue(((config, iter(config.seeds)) for config in plan.configs), plan.runs, plan.assets, None)
-    drain(queue, backend, lambda rows: received.extend(zip(keys_of(rows.runs), rows.runs["error"].to_pylist(), strict=True)), lambda: None)
+    drain(
+        queue,
+        backend,
+        lambda rows: received.extend(zip(keys_of(rows.runs), rows.runs["error"].to_pylist(), strict=True)),
+        lambda: None,
+    )
     assert sorted(key for key, _ in received) == sorted((c.config_id, seed) for c in plan.configs for seed in c.seeds)
     return received
 

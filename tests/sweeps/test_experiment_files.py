@@ -69,7 +69,9 @@ def test_a_configuration_in_two_grids_gets_the_seeds_of_both_once(lcs):
 def test_an_experiment_can_include_another_or_build_on_one(lcs):
     write("conf/experiment/base.yaml", "env: maze4\nalgorithm.tau: [0, 0.2]")
     write("conf/experiment/mine.yaml", "include: [base]\nalgorithm.beta: 0.5\nsweep: [{env: maze5}]")
-    assert own() == ids("env=maze5", "algorithm.beta=0.5") + ids("env=maze4", "algorithm.beta=0.5", "algorithm.tau=0,0.2")
+    assert own() == ids("env=maze5", "algorithm.beta=0.5") + ids(
+        "env=maze4", "algorithm.beta=0.5", "algorithm.tau=0,0.2"
+    )
     write("conf/experiment/mine.yaml", "defaults: [base]\nenv: maze6")
     assert own() == ids("env=maze6", "algorithm.tau=0,0.2")
 
@@ -77,7 +79,10 @@ def test_an_experiment_can_include_another_or_build_on_one(lcs):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_files_in_hydras_own_style_work_however_they_are_saved(lcs, encoding, newline):
-    files = [write("conf/experiment/mine.yaml", OVERLAY), write("conf/algorithm/slow.yaml", "defaults: [zcs, _self_]\nbeta: 0.1 # é")]
+    files = [
+        write("conf/experiment/mine.yaml", OVERLAY),
+        write("conf/algorithm/slow.yaml", "defaults: [zcs, _self_]\nbeta: 0.1 # é"),
+    ]
     for file in files:
         file.write_text(file.read_text(), encoding=encoding, newline=newline)
     assert own() == ids("algorithm.credit=qbb", "env=woods7", "algorithm.mu=0.001", "algorithm.tau=0,0.2")
@@ -142,6 +147,8 @@ def test_every_shipped_experiment_runs_without_a_warning(lcs, name):
 
 
 def test_every_shipped_algorithm_runs_on_every_kind_of_task(lcs):
-    done = lcs("run", "algorithm=glob(*)", "env=woods1,at_least", "seeds=1", "budget.steps=200", "cluster=serial", "out=o")
+    done = lcs(
+        "run", "algorithm=glob(*)", "env=woods1,at_least", "seeds=1", "budget.steps=200", "cluster=serial", "out=o"
+    )
     assert done.status == 0, done.err
     assert len(load("o").runs) == 2 * len(Catalog().options("algorithm"))

@@ -22,7 +22,9 @@ from lcs_sweeps import sweep
 )
 def test_a_fault_fails_its_own_run_and_no_other(lcs, fault, expected):
     walker = write_walker()
-    done = lcs("run", *walker, f"algorithm.fault={fault}", "cluster=serial", "cluster.run_timeout=5", "seeds=5", "out=o")
+    done = lcs(
+        "run", *walker, f"algorithm.fault={fault}", "cluster=serial", "cluster.run_timeout=5", "seeds=5", "out=o"
+    )
     runs = load("o").runs
     assert (done.status, list(runs.status)) == (1, ["ok", "failed", "ok", "ok", "ok"])
     assert runs.error.str.contains(f"(?s){expected}")[1]
@@ -30,11 +32,22 @@ def test_a_fault_fails_its_own_run_and_no_other(lcs, fault, expected):
 
 
 def test_a_failure_is_shown_kept_once_and_retried_until_it_succeeds(lcs):
-    command = ("run", *write_walker(), "algorithm.fault=exception", "algorithm.unless=mended", "cluster=serial", "out=o")
+    command = (
+        "run",
+        *write_walker(),
+        "algorithm.fault=exception",
+        "algorithm.unless=mended",
+        "cluster=serial",
+        "out=o",
+    )
     assert lcs(*command).status == lcs(*command).status == 1
     assert list(pd.read_parquet("o/runs").status).count("failed") == 1
     status = lcs("status", "o")
-    assert (status.status, "9 done, 1 failed, 0 missing" in status.out, "ZeroDivisionError" in status.out) == (1, True, True)
+    assert (status.status, "9 done, 1 failed, 0 missing" in status.out, "ZeroDivisionError" in status.out) == (
+        1,
+        True,
+        True,
+    )
 
     write("mended", "")
     done = lcs(*command)

@@ -48,7 +48,11 @@ def test_an_environment_is_swept_stored_and_replayed_without_its_folder(lcs):
     write_corridor()
     overrides = ["env=corridor", "env.extra=0,2", "algorithm=random", "budget.episodes=5", "seeds=2", "cluster=serial"]
     runs = load(sweep([*overrides, "out=o"], config_dir="conf")).runs
-    assert (list(runs.final_steps), list(runs["env.extra"]), set(runs.env)) == ([3, 3, 5, 5], [0, 0, 2, 2], {"corridor"})
+    assert (list(runs.final_steps), list(runs["env.extra"]), set(runs.env)) == (
+        [3, 3, 5, 5],
+        [0, 0, 2, 2],
+        {"corridor"},
+    )
     for name in ("parts", "conf"):
         shutil.rmtree(name)
     write("corridor.py", "raise SystemExit")

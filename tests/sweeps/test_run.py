@@ -24,7 +24,11 @@ def test_a_stored_run_is_what_the_engine_gives(lcs):
     (run,) = results.runs[(results.runs["algorithm.tau"] == 0.2) & (results.runs.seed == 2)].index
     row = results.runs.loc[run]
     direct = lcs_core.run(
-        lcs_core.ZCS(tau=0.2), lcs_core.GridWorld("woods7"), lcs_core.Budget(episodes=100), 2, lcs_core.Record(population=True)
+        lcs_core.ZCS(tau=0.2),
+        lcs_core.GridWorld("woods7"),
+        lcs_core.Budget(episodes=100),
+        2,
+        lcs_core.Record(population=True),
     )
     assert (row.status, row.algorithm, row.env) == ("ok", "zcs", "woods7")
     assert (row.final_steps, row.total_steps) == (direct.final_steps, direct.total_steps)

@@ -70,7 +70,9 @@ def test_no_flipped_bit_goes_unnoticed(lcs):
     for file in rng.choices(sorted(Path("o").rglob("*.parquet")), k=40):
         content = file.read_bytes()
         position = rng.randrange(len(content))
-        file.write_bytes(content[:position] + bytes([content[position] ^ 1 << rng.randrange(8)]) + content[position + 1 :])
+        file.write_bytes(
+            content[:position] + bytes([content[position] ^ 1 << rng.randrange(8)]) + content[position + 1 :]
+        )
         with pytest.raises(InputError, match=file.name):
             (results := load("o")).curves(), results.populations()  # noqa: B018 (reading is the test)
         file.write_bytes(content)
@@ -115,7 +117,9 @@ def test_stray_files_are_passed_over_kept_and_pointed_out(lcs):
         assert f"{stray} is not a file of ours" in lcs("status", "o").out
 
 
-@pytest.mark.parametrize("command", ["run out=o", "plan out=o", "status o", "verify o", "merge new o", "merge o o", "export o x.csv"])
+@pytest.mark.parametrize(
+    "command", ["run out=o", "plan out=o", "status o", "verify o", "merge new o", "merge o o", "export o x.csv"]
+)
 def test_a_newer_format_is_refused(lcs, command):
     write("o/store.json", '{"format": 2}')
     done = lcs(*command.split())
@@ -127,9 +131,15 @@ def test_a_newer_format_is_refused(lcs, command):
     ("edit", "expected"),
     [
         (NUDGED_METRIC, "final_steps is stored as"),
-        (editing("runs", "metrics", lambda pairs: [(k, v + (k == "optimal_steps")) for k, v in pairs]), "optimal_steps"),
+        (
+            editing("runs", "metrics", lambda pairs: [(k, v + (k == "optimal_steps")) for k, v in pairs]),
+            "optimal_steps",
+        ),
         (editing("runs", "total_steps", lambda steps: steps + 1), "counts, curves or rules differ"),
-        (editing("curves", "values", lambda values: [values[0] + 1e-12, *values[1:]]), "counts, curves or rules differ"),
+        (
+            editing("curves", "values", lambda values: [values[0] + 1e-12, *values[1:]]),
+            "counts, curves or rules differ",
+        ),
         (editing("populations", "condition", lambda text: "#" * len(text)), "counts, curves or rules differ"),
     ],
 )
@@ -209,3 +219,13 @@ def test_in_a_merge_a_success_replaces_a_failure(lcs, order):
     lcs(*command, "seeds=2", "out=b")
     lcs("merge", "all", *order)
     assert list(pd.read_parquet("all/runs").status) == ["ok"] * 10
+
+
+def test_merging_twice_keeps_a_failure_that_nothing_has_made_good(lcs):
+    command = ("run", *write_walker(), "algorithm.fault=exception", "algorithm.unless=mended", "cluster=serial")
+    lcs(*command, "algorithm.pause=0,1e-6,1e-5,1e-4", "seeds=[1]", "out=a")
+    write("mended", "")
+    lcs(*command, "algorithm.pause=1e-6,1e-4", "seeds=[1]", "out=b")
+    for _ in range(2):
+        lcs("merge", "all", "a", "b")
+        assert sorted(pd.read_parquet("all/runs").status) == ["failed", "failed", "ok", "ok"]
