@@ -2,8 +2,7 @@
 
 from yacs.mazes import random_maze
 
-from lcs_core import Budget, GridWorld, Multiplexer, Record, run
-from lcs_core.yacs.params import YACS
+from lcs_core import YACS, Budget, GridWorld, Multiplexer, Record, run
 
 REVISION = 1
 RUNS = {

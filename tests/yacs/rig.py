@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from lcs_core import Spaces
+from lcs_core import YACS, Spaces
 from lcs_core.yacs import classifiers
-from lcs_core.yacs.params import YACS
 
 
 def values(text):

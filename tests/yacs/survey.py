@@ -4,8 +4,7 @@ import statistics
 
 from yacs.mazes import Maze, random_maze
 
-from lcs_core import GridWorld, Record, run
-from lcs_core.yacs.params import YACS
+from lcs_core import YACS, GridWorld, Record, run
 
 
 def survey(title, mazes, seeds):

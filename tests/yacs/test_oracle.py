@@ -10,8 +10,7 @@ from oracles.yacs import NaiveYACS
 from yacs.mazes import Maze, random_maze
 from yacs.worlds import Tangle
 
-from lcs_core import Budget, GridWorld, Multiplexer, Record, run
-from lcs_core.yacs.params import YACS
+from lcs_core import YACS, Budget, GridWorld, Multiplexer, Record, run
 
 
 def play_in_step(params, environment, steps, seed=0):

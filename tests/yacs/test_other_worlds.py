@@ -8,11 +8,10 @@ import pytest
 from yacs.mazes import Maze
 from yacs.worlds import Chain, Tangle
 
-from lcs_core import Budget, GridWorld, InputError, Multiplexer, Record, Spaces, run
+from lcs_core import YACS, Budget, GridWorld, InputError, Multiplexer, Record, Spaces, run
 from lcs_core.envs.gymnasium import GymnasiumTask
 from lcs_core.yacs import knowledge
 from lcs_core.yacs.agent import most_bytes
-from lcs_core.yacs.params import YACS
 
 
 def scattered(side):

@@ -5,8 +5,7 @@ from yacs.mazes import random_maze
 from yacs.rig import Rig, values
 from yacs.worlds import Chain
 
-from lcs_core import Budget, GridWorld, run
-from lcs_core.yacs.params import YACS
+from lcs_core import YACS, Budget, GridWorld, run
 
 
 def corridor(**parameters):

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 from yacs import golden
 
-from lcs_core import Budget, GridWorld, Record, run
+from lcs_core import YACS, Budget, GridWorld, Record, run
 from lcs_core.check import check_algorithm
-from lcs_core.yacs.params import YACS
 
 
 @dataclass(frozen=True)

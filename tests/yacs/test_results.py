@@ -5,8 +5,7 @@ import statistics
 import pytest
 from yacs.mazes import Maze, random_maze
 
-from lcs_core import Budget, GridWorld, Record, run
-from lcs_core.yacs.params import YACS
+from lcs_core import YACS, Budget, GridWorld, Record, run
 
 END_ONLY = Record(step_bin=80_000)
 
