@@ -3,9 +3,16 @@ import random
 import pytest
 
 import lcs_core
-from lcs_core import AtLeast, GridWorld, InputError, Multiplexer, Spaces
-from lcs_core.check import check_algorithm, check_environment
-from lcs_core.envs.gymnasium import GymnasiumTask
+from lcs_core import (
+    AtLeast,
+    GridWorld,
+    GymnasiumTask,
+    InputError,
+    Multiplexer,
+    Spaces,
+    check_algorithm,
+    check_environment,
+)
 from lcs_core.envs.layout import built_in_maps
 
 ALGORITHMS = [each() for each in map(vars(lcs_core).get, lcs_core.__all__) if {"name", "build"} <= set(dir(each))]

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import lcs_core
-from lcs_core import ZCS, Budget, GridWorld, QLearning, Record, run
-from lcs_core.check import check_algorithm, check_environment
+from lcs_core import ZCS, Budget, GridWorld, QLearning, Record, check_algorithm, check_environment, run
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -1,4 +1,4 @@
-# From examples/zcs_variant: lcs run --config-dir conf experiment=selection
+# From examples/zcs_variant: lcs run --config-dir conf experiment=epsilon_or_roulette
 seeds: 5
 budget: {episodes: 3000}
 sweep:
