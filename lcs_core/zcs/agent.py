@@ -142,7 +142,7 @@ class _Stages:
 
     def execute(self, code: int) -> int:
         # Kernels do not check their indices.
-        if not 0 <= code < self._state.population.actions.codes:
+        if not hasattr(code, "__index__") or not 0 <= code < self._state.population.actions.codes:
             raise ValueError(f"select() returned {code!r}, which is no action")
         return self._state.execute(int(code))
 
