@@ -9,7 +9,7 @@ run: $(VENV)/.installed
 	$(BIN)/lcs report results/tau_gamma
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

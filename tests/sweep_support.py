@@ -98,9 +98,10 @@ def shards(folder, table="runs"):
 
 def wait_until(condition, seconds=240):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (outcome := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
+    return outcome
 
 
 class Driver:
@@ -124,8 +125,9 @@ class Driver:
         return self._log.read_text()
 
     def wait_for(self, condition):
-        wait_until(lambda: condition() or self.process.poll() is not None)
+        outcome = wait_until(lambda: condition() or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
+        return outcome
 
     def finish(self, status=0):
         with self:

@@ -9,7 +9,7 @@ from lcs_core import InputError
 
 from .. import interrupts
 from ..batches import Batch, Done
-from ..display import note
+from ..display import count, note
 from .base import Declined, Lost
 
 _WAIT_SECONDS = 0.5
@@ -90,16 +90,16 @@ class RayPool:
 
     def _survey(self) -> None:
         cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in self._ray.nodes() if node["Alive"]}
-        usable = sum(count for node, count in cpus.items() if node not in self._refused)
+        usable = sum(number for node, number in cpus.items() if node not in self._refused)
         if not usable and any(cpus.values()):
-            reason = next(self._refused[node] for node, count in cpus.items() if count)
+            reason = next(self._refused[node] for node, number in cpus.items() if number)
             raise InputError(
                 f"Every node's engine differs from the driver's: {reason}. Install the same lcs-sweeps and "
                 "libraries everywhere"
             )
         if usable != self._cpus and (self._cpus is not None or not usable):
             note(
-                f"The cluster now has {usable} CPUs for this sweep."
+                f"The cluster now has {count(usable, 'CPU')} for this sweep."
                 if usable
                 else "The cluster has no workers. Waiting for a node to join; Ctrl-C saves what is done."
             )
