@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint typecheck
+.PHONY: run test lint typecheck bench
 
 run: $(VENV)/.installed
 	$(BIN)/lcs run experiment=tau_gamma
@@ -10,6 +10,14 @@ run: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# FLAKE is the path of the program `zcs` from The Computational Beauty of Nature. Without it, that row is skipped.
+bench: $(VENV)/.installed-bench
+	$(BIN)/python -m benchmarks.engine $(if $(FLAKE),--flake "$(FLAKE)")
+	$(BIN)/python -m benchmarks.growth
+	$(BIN)/python -m benchmarks.framework
+	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.report
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -33,4 +41,8 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	touch $@ $(VENV)/.installed

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from sweep_support import WALKER, ids, write, write_walker
+from sweep_support import ROOT, WALKER, ids, write, write_walker
 
 from lcs_analysis import load
 from lcs_sweeps import plugins, sweep
@@ -151,3 +151,11 @@ def test_check_passes_a_sound_plugin_and_names_what_is_wrong_with_another(lcs):
     write("walker.py", WALKER.replace("random.Random(seed)", "random.Random()"))
     done = lcs("check", "walker.Walker")
     assert (done.status, "FAILED" in done.out) == (1, True)
+
+
+def test_xcsf_leaving_the_interpreter_over_a_misspelt_parameter_fails_only_its_own_runs(lcs):
+    options = ("--config-dir", ROOT / "examples/xcs/conf", "algorithm=xcs,random", "+algorithm.pop_sise=100")
+    done = lcs("run", *options, "budget.steps=50", "seeds=2", "cluster=serial", "out=o")
+    runs = load("o").runs
+    assert (done.status, list(runs.status)) == (1, ["failed", "failed", "ok", "ok"])
+    assert "pop_sise" in runs.error[0]
