@@ -1,4 +1,4 @@
-"""The product as users install it, away from the checkout. Only the dependencies are borrowed from the tests' Python."""
+"""The product as users install it, away from the checkout. The dependencies are borrowed from the tests' Python."""
 
 import shutil
 import subprocess

@@ -65,6 +65,10 @@ def test_a_damaged_shard_is_named_and_just_its_runs_are_recomputed(lcs, table, h
 
 
 def test_no_flipped_bit_goes_unnoticed(lcs):
+    def read_everything():
+        results = load("o")
+        return results.curves(), results.populations()
+
     run("out=o")
     rng = random.Random(0)
     for file in rng.choices(sorted(Path("o").rglob("*.parquet")), k=40):
@@ -74,7 +78,7 @@ def test_no_flipped_bit_goes_unnoticed(lcs):
             content[:position] + bytes([content[position] ^ 1 << rng.randrange(8)]) + content[position + 1 :]
         )
         with pytest.raises(InputError, match=file.name):
-            (results := load("o")).curves(), results.populations()  # noqa: B018 (reading is the test)
+            read_everything()
         file.write_bytes(content)
 
 
