@@ -202,7 +202,11 @@ def _fault(line: _Line, width: int, source: str) -> MapError:
 
 
 def _check_unbroken(rows: list[_Line], lines: list[_Line], source: str) -> None:
-    for row in rows:
+    margins = [len(re.findall("[,;]", row.text.partition(row.cells[0])[0])) for row in rows]
+    narrowest = min(margins)
+    for row, margin in zip(rows, margins, strict=True):
+        if margin > narrowest:
+            raise MapError(source, "this row starts with a blank cell; an empty cell needs a symbol", row.number)
         if gap := _GAP.search(row.text):
             raise MapError(source, "a cell is blank; an empty cell needs a symbol", row.number, gap.start(1) + 1)
         between = row.text.strip(" \t,;|\"'[]")

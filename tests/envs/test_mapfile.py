@@ -82,6 +82,7 @@ REFUSED = {
     "decimal commas": ("0,0;1,0\n9,0;0,0\n", "line 1: commas beside another separator"),
     "quoted decimal commas": ('"0,0","1,0"\n"9,0","0,0"\n', "line 1: commas beside another separator"),
     "blank column": ("0,,1,0\n0,,9,0\n", "line 1, column 3: a cell is blank"),
+    "shifted row": ("0,1,0,\n,0,9,0\n", "line 2: this row starts with a blank cell"),
     "spaces as cells": ("#####\n#  F#\n#####\n", "line 2: some cells are separated and some are not"),
     "zero among letters": (with_line(2, ".O0.F."), "line 2, column 3: '0' is ambiguous"),
     "letter among digits": (with_line(2, "01O090", "019"), "line 2, column 3: 'O' is ambiguous"),
