@@ -78,6 +78,8 @@ class ZCSAgent(CompiledAgent):
 
     def select(self) -> int:
         """Choose an action. If no member of [M] advocates it, one is created."""
+        if len(self.match_set) == 0:
+            raise ValueError("select() needs a match set that is not empty")
         _take_in_changes(self)
         return self.state.select()
 

@@ -26,6 +26,8 @@ def discover(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> 
     niche = ga.rho_niche > 0 and rng.uniform() < ga.rho_niche
     # ρ counts offspring, and one call makes two.
     panmictic = ga.rho > 0 and rng.uniform() < ga.rho / 2
+    if not (niche or panmictic):
+        return False, False
     for is_niche in (True, False):
         if niche if is_niche else panmictic:
             mother, father, may_cross = (

@@ -50,11 +50,11 @@ class ZCSState(NamedTuple):
 
     def match(self, observation: Words) -> None:
         self.perceive(observation, self.counters.register)
-        if len(self.seen.keys) > 0:
-            self.seen.add(self.message)
 
     def cover(self) -> None:
-        self.counters.covers += covering.cover(self.population, self.sets, self.message, self.phi, self.rng)
+        covers = covering.cover(self.population, self.sets, self.message, self.phi, self.rng)
+        if covers > 0:
+            self.counters.covers += covers
 
     def select(self) -> int:
         action = self.population.action
@@ -70,8 +70,12 @@ class ZCSState(NamedTuple):
             covering.create(population, self.sets, self.message, code, self.selector.absent_strength, self.rng)
             form_action_set(self.sets, population.action, code)
             counters.creations += 1
-        counters.steps += 1
-        counters.matches += self.sets.sizes.match
+        if len(self.seen.keys) > 0:
+            self.seen.add(self.message)
+            counters.steps += 1
+            counters.matches += self.sets.sizes.match
+        if population.actions.memory_bits == 0:
+            return code
         external, counters.register = actions.carry_out(population.actions, code, counters.register)
         return external
 
@@ -82,14 +86,16 @@ class ZCSState(NamedTuple):
 
     def conclude(self, reward: float, episode_over: bool) -> None:
         pass_on(self.sets, episode_over)
-        selection.update_temperature(self.selector, reward)
+        if self.selector.method != selection.ROULETTE:
+            selection.update_temperature(self.selector, reward)
         if episode_over:
             self.counters.register = 0
 
     def discover(self) -> None:
         niche, panmictic = discovery.discover(self.ga, self.population, self.sets, self.rng)
-        self.counters.niche_ga_calls += niche
-        self.counters.ga_calls += panmictic
+        if niche or panmictic:
+            self.counters.niche_ga_calls += niche
+            self.counters.ga_calls += panmictic
 
     def perceive(self, observation: Words, register: int) -> None:
         """Form [M] for an observation and a register."""

@@ -88,6 +88,7 @@ def test_an_action_that_select_invents_gets_an_advocate():
         ("select", lambda self: None, "select.. returned None"),
         ("select", lambda self: 1.5, "select.. returned 1.5"),
         ("cover", lambda self: None, "left the match set empty"),
+        ("cover", lambda self: self.select(), "needs a match set"),
         ("credit", lambda self, reward: self.strength.fill(-1), "Faulty made a strength negative"),
         ("discover", lambda self: self.strength.fill(np.nan), "Faulty made a strength negative, NaN"),
     ],

@@ -2,7 +2,7 @@
 
 Evaluating every tree at every step would be slow, so each tree's truth on the inputs met so far is kept, 64 inputs
 to a word. A new tree is evaluated on all of them at once, and a new input on every tree. The table is only a cache:
-it is emptied when full, and no result depends on what it holds.
+it is emptied when full, and no result depends on what it holds. If all possible inputs fit, it starts with them.
 """
 
 from typing import NamedTuple
@@ -54,6 +54,12 @@ class SExpressions(NamedTuple):
         for slot in range(len(truth)):
             truth[slot] = evaluate(self.nodes[slot], self.length[slot], columns, self.stack)
         return number
+
+    def foresee(self, message: Words) -> None:
+        """Add every possible input, before there are any trees. `message` is room to work in."""
+        for number in range(1 << self.grammar.bits):
+            message[0] = number
+            self.transpose(message, self.columns[self.known.add(message) >> 6], number & 63)
 
     def transpose(self, message: Words, columns: Words, lane: int) -> None:
         others = ~(np.uint64(1) << np.uint64(lane))
@@ -124,7 +130,7 @@ def new_sexpressions(
     size: int, bits: int, mu: float, tree_size: int, clauses: int, depth: int, with_sum: bool, with_if: bool
 ) -> SExpressions:
     functions = [trees.NOT, trees.AND, trees.OR] + [trees.IF] * with_if + [trees.AT_LEAST] * with_sum
-    return SExpressions(
+    conditions = SExpressions(
         nodes=np.zeros((size + 2, tree_size), trees.NODE),
         length=np.zeros(size + 2, np.int64),
         grammar=Grammar(np.array(functions, np.int64), bits, depth, np.zeros(tree_size, np.int64)),
@@ -136,6 +142,9 @@ def new_sexpressions(
         drafts=np.zeros((2, tree_size), trees.NODE),
         stack=np.zeros(tree_size, np.uint64),
     )
+    if 2**bits <= KNOWN_INPUTS:
+        conditions.foresee(np.zeros(1, np.uint64))
+    return conditions
 
 
 def describe(conditions: SExpressions, slot: int, input_bits: int) -> str:
