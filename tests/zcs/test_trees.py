@@ -17,6 +17,7 @@ def planted(nodes):
     agent = ZCS(conditions="sexpr", population_size=2).build(Spaces((2,) * 8, 2), 0)
     conditions = agent.state.population.conditions
     conditions.nodes[0, : len(nodes)], conditions.length[0] = np.array(nodes, trees.NODE), len(nodes)
+    conditions.enlist(0)
     return agent
 
 
