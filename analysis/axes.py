@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lcs_core import ZCS, QLearning, RandomWalk
+from lcs_core import ZCS, Budget, QLearning, RandomWalk, Record
 from lcs_core.errors import InputError, suggest
 from lcs_core.parameters import fields_of
 from lcs_core.yacs.params import YACS
@@ -70,7 +70,10 @@ def defaults_of(algorithm: str) -> dict[str, Any]:
     """By column name. Those of a plug-in are not known, because reading a folder imports no code."""
     cls = BUILT_IN.get(algorithm)
     own = {f"algorithm.{name}": field.default for name, field in fields_of(cls).items()} if cls else {}
-    return own | {"env.irrelevant_bits": 0, "env.slip": 0.0}
+    shared = {f"record.{name}": field.default for name, field in fields_of(Record).items()}
+    return (
+        own | shared | {"budget.max_episode_steps": Budget().max_episode_steps, "env.irrelevant_bits": 0, "env.slip": 0}
+    )
 
 
 def without_idle(settings: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
@@ -134,7 +137,8 @@ def labels(axes: pd.DataFrame, symbols: bool = True) -> pd.Series:
     With more than two axes, a parameter at its default is left out too.
     """
     shown = [name for name in axes if name not in ("env", "algorithm") and axes[name].nunique(dropna=False) > 1]
-    hidden = axes[shown].isna() | (at_default(axes)[shown] & (len(shown) > _FULL_LABELS_UP_TO))
+    is_brief = np.array([len(shown) > _FULL_LABELS_UP_TO or name.startswith("record.") for name in shown], bool)
+    hidden = axes[shown].isna() | (at_default(axes)[shown] & is_brief)
     parts = [
         (f"{short_name(name, symbols)}=" + axes[name].map(text_of).astype("str")).mask(hidden[name], "").tolist()
         for name in shown
@@ -181,4 +185,4 @@ def levels(column: pd.Series) -> list[Any]:
 def in_order(axes: pd.DataFrame) -> pd.Index:
     """The index, sorted by each setting in turn."""
     ranks = [pd.Index(levels(column), dtype=object).get_indexer(column) for _, column in axes.items()]
-    return axes.index[np.lexsort(ranks[::-1])]
+    return axes.index[np.lexsort(ranks[::-1])] if ranks else axes.index

@@ -54,8 +54,9 @@ def compare(
     """A row per configuration that is no baseline: the fields of `Difference`, and `p_holm` over all the rows.
 
     The baselines are the configurations with the settings in `baseline`, such as {"algorithm.tau": 0.1}, or else
-    the one in each environment that is nearest the defaults. Each other configuration is compared with the baseline
-    in its environment that differs from it in the fewest settings, which `baseline` and `baseline_id` name.
+    the one in each environment that is nearest the defaults of its most swept algorithm. Each other configuration is
+    compared with the baseline in its environment that differs from it in the fewest settings, which `baseline` and
+    `baseline_id` name.
     """
     samples = Samples.of(runs, metric)
     is_baseline = baselines(runs, baseline).to_numpy()
@@ -92,7 +93,9 @@ def baselines(frame: pd.DataFrame, baseline: Mapping[str, Any] | None) -> pd.Ser
     changes = (axes.notna() & ~sweep.at_default(axes)).sum(axis="columns")
     tasks = sweep.group_numbers(axes, sweep.task_columns(axes))
     if "algorithm" in axes:  # or an algorithm without parameters would always be the nearest
-        changes += len(axes.columns) * (axes["algorithm"] != axes["algorithm"].groupby(tasks).transform("first"))
+        sizes = tasks.groupby([tasks, axes["algorithm"]]).transform("size")
+        main = axes["algorithm"][sizes.groupby(tasks).transform("idxmax")].to_numpy()
+        changes += len(axes.columns) * (axes["algorithm"] != main)
     return pd.Series(axes.index.isin(changes.groupby(tasks).idxmin()), index=axes.index)
 
 

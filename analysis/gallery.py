@@ -18,6 +18,7 @@ from .figures import plot_curves, plot_forest, plot_heat_map, plot_sensitivity
 from .figures.style import MAX_SERIES, fix_layout, render
 from .metrics import MODEL_METRICS, curve_of
 from .results import Results
+from .slices import slices
 
 _MAX_HEAT_MAPS = 3
 _MAX_SENSITIVITIES = 6
@@ -66,25 +67,27 @@ class Gallery:
 
     def _slices(self, *along: str) -> list[pd.Index]:
         """Sets of configurations that differ only in these settings: the largest first, then nearest the baseline."""
-        axes = self._axes.dropna(subset=list(along))
-        others = [name for name in axes if name not in along]
-        held, base = axes[others], self._axes.loc[self.baseline_id, others]
-        distance = (held.ne(base) & (held.notna() | base.notna())).sum(axis="columns")
-        table = pd.DataFrame({"slice": sweep.group_numbers(axes, others), "distance": distance, "size": self._variant})
-        table = table.loc[axes.index]
-        ranked = table.groupby("slice").agg({"size": "nunique", "distance": "first"}).query("size > 1")
-        ranked = ranked.sort_values(["size", "distance"], ascending=[False, True], kind="stable")
-        return [table.index[table["slice"] == number] for number in ranked.index[: MAX_SERIES + 1]]
+        settings = sweep.settings_of(self.summary)
+        held = self._axes.drop(columns=list(along))
+        base, is_set = held.loc[self.baseline_id], held.notna()
+        scores = {
+            "size": self._variant,
+            "distance": (held.ne(base) & is_set & base.notna()).sum(axis="columns"),
+            "changes": (is_set & ~sweep.at_default(settings)[held.columns]).sum(axis="columns"),
+        }
+        members = slices(settings, along).join(pd.DataFrame(scores), on="config_id")
+        ranked = members.groupby("slice").agg({"size": "nunique", "distance": "max", "changes": "max"})
+        ranked = ranked.query("size > 1").sort_values(list(scores), ascending=[False, True, True], kind="stable")
+        return [pd.Index(members.loc[members["slice"] == at, "config_id"]) for at in ranked.index[: MAX_SERIES + 1]]
 
     def _rows(self, config_ids: pd.Index) -> pd.DataFrame:
         return self.summary[self.summary["config_id"].isin(config_ids)]
 
     def _held(self, config_ids: pd.Index) -> str:
         """The swept settings that are the same throughout a slice, as the end of a sentence."""
-        held = self._axes.loc[config_ids].dropna(axis="columns")
         values = [
-            f"{sweep.short_name(name)}={sweep.text_of(column.iloc[0])}"
-            for name, column in held.items()
+            f"{sweep.short_name(name)}={sweep.text_of(column.dropna().iloc[0])}"
+            for name, column in self._axes.loc[config_ids].items()
             if column.nunique() == 1
         ]
         return f", at {', '.join(values)}." if values else "."
@@ -110,12 +113,12 @@ class Gallery:
 
     def sensitivities(self) -> Iterator[Drawing]:
         for axis in self._by_levels[:_MAX_SENSITIVITIES]:
-            slices = self._slices(axis)
-            shown = pd.Index(np.concatenate([[], *slices[:MAX_SERIES]]))
+            lines = self._slices(axis)
+            shown = pd.Index(np.concatenate([[], *lines[:MAX_SERIES]])).unique()
             rows = self._rows(shown)
             if rows["n"].any() and self._variant[shown].nunique() > 2:
                 caption = f"Sensitivity to {sweep.short_name(axis)}{self._held(shown)}"
-                if len(slices) > MAX_SERIES:
+                if len(lines) > MAX_SERIES:
                     caption += f" Of the other settings, only the {MAX_SERIES} nearest the baseline are drawn."
                 yield Drawing(file_name("sensitivity", axis), caption, plot_sensitivity(rows, axis))
 
@@ -139,7 +142,7 @@ class Gallery:
         main = main or [own if own in present else measure]
         for axis, (chosen, ending) in choices.items():
             if len(points := means[means["config_id"].isin(chosen) & means["curve"].isin(main)]):
-                order = sweep.in_order(self._axes.loc[chosen]) if len(self._axes.columns) else chosen
+                order = sweep.in_order(self._axes.loc[chosen])
                 points = points.take(np.argsort(order.get_indexer(points["config_id"]), kind="stable"))
                 name = file_name("curves", axis) if axis else "curves"
                 yield Drawing(name, f"Learning curves{ending}", plot_curves(points, self.summary))

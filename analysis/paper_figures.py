@@ -19,7 +19,7 @@ def paper_figures(results: Results) -> list[Drawing]:
     for env, figure in WILSON_FIGURES.items():
         setups = [Setup(algorithm, env) for algorithm in CREDITS.values()]
         caption = f"Wilson's Figure {figure}: the two credit rules in {env.capitalize()}."
-        drawings += _curves(evidence, setups, {"steps": {}}, f"wilson_fig{figure}", caption)
+        drawings += _curves(evidence, setups, {"steps": {}}, env.capitalize(), f"wilson_fig{figure}", caption)
     with contextlib.suppress(NotTested):
         drawings.append(_moves(evidence))
     drawings.sort(key=lambda drawing: drawing.name)
@@ -27,12 +27,17 @@ def paper_figures(results: Results) -> list[Drawing]:
         sizes = {"optimum": maze.with_generalization, "published, without generalization": maze.without}
         caption = f"Gérard and Sigaud's Figure {maze.figure}: YACS in {maze.title}."
         setups, curves = [maze.setup(True), maze.setup(False)], {"classifiers": sizes, "knowledge": {}}
-        drawings += _curves(evidence, setups, curves, f"gerard_sigaud_fig{maze.figure}", caption)
+        drawings += _curves(evidence, setups, curves, maze.title, f"gerard_sigaud_fig{maze.figure}", caption)
     return drawings
 
 
 def _curves(
-    evidence: Evidence, setups: Iterable[Setup], curves: Mapping[str, Mapping[str, float]], name: str, caption: str
+    evidence: Evidence,
+    setups: Iterable[Setup],
+    curves: Mapping[str, Mapping[str, float]],
+    title: str,
+    name: str,
+    caption: str,
 ) -> Iterator[Drawing]:
     """`curves` has the reference lines of each curve to draw."""
     found = []
@@ -43,7 +48,7 @@ def _curves(
     configs, outcomes = (frame[frame["config_id"].isin(found)] for frame in (results.configs, results.outcomes))
     means = pd.concat([results.mean_curves(configs, curve) for curve in curves])
     if means["n"].any():
-        yield Drawing(name, caption, plot_curves(means, summary_of(configs, outcomes, None), curves))
+        yield Drawing(name, caption, plot_curves(means, summary_of(configs, outcomes, None).assign(env=title), curves))
 
 
 def _moves(evidence: Evidence) -> Drawing:

@@ -25,7 +25,7 @@ class Maze(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.env.capitalize() + f" with {self.irrelevant_bits} irrelevant bits" * (self.irrelevant_bits > 0)
+        return self.env.capitalize() + f" + {self.irrelevant_bits} irrelevant bits" * (self.irrelevant_bits > 0)
 
     def setup(self, generalization: bool) -> Setup:
         return Setup(YACS(generalization=generalization), self.env, self.irrelevant_bits)

@@ -48,7 +48,7 @@ def sections(results: Results, baseline: Mapping[str, str], metric: str | None) 
 def _environment_groups(results: Results, metric: str | None) -> list[tuple[list[str], str]]:
     """Beyond the sections that get figures, environments are grouped by their metric alone."""
     configs = results.configs
-    variant = sweep.group_numbers(configs, [n for n in sweep.settings_of(configs) if n not in ("env", "env.id")])
+    variant = sweep.group_numbers(configs, sweep.swept(configs).columns.drop("env"))
     alike: dict[tuple[str, frozenset[int]], list[str]] = {}
     for env, rows in configs.groupby("env", sort=False):
         alike.setdefault((metric or _metric_for(rows), frozenset(variant[rows.index])), []).append(env)
@@ -122,7 +122,7 @@ def _fixed_settings(configs: pd.DataFrame) -> list[str]:
             and column.nunique() == 1
             and column.iloc[0] != defaults.get(name)
         ]
-        facts.append(f"Throughout, for {algorithm}: {', '.join(fixed)}.")
+        facts.append(f"Throughout, for {algorithm}: {', '.join(fixed) or 'the defaults'}.")
     return facts
 
 

@@ -15,7 +15,7 @@ from .seeds import Seeds
 PROBLEMS = ("failed", "missing", "undefined", "truncated")
 
 _TERMINAL_COLUMNS = 100
-_RULE_AND_PADDING = 3
+_GAP = 2
 
 
 def summarize(results: Results, metric: str | None = None) -> pd.DataFrame:
@@ -90,7 +90,7 @@ def span(low: float, high: float) -> str:
 
 
 def as_text(summary: pd.DataFrame, width: int | None = None) -> pd.DataFrame:
-    """A summary for reading. If a column per axis would pass `width`, the axes share one."""
+    """A summary for reading. If a column per axis would pass `width`, the axes share one where that is narrower."""
     axes = summary[[name for name in summary if is_setting(name)]]
     one_metric = summary["metric"].nunique() == 1
     figures = {} if one_metric else {"metric": summary["metric"]}
@@ -112,11 +112,9 @@ def as_text(summary: pd.DataFrame, width: int | None = None) -> pd.DataFrame:
     if width and len(shown) > 2 and _width(table) > width:
         settings = sweep.labels(axes, symbols=False)
         narrow = pd.DataFrame({"env": axes["env"], "settings": settings} | figures, dtype="str")
-        return min(table, narrow, key=lambda text: _width(text, wrapping="settings"))
+        return min(table, narrow, key=_width)
     return table
 
 
-def _width(table: pd.DataFrame, wrapping: str = "") -> int:
-    """A column that may wrap needs room only for its longest word."""
-    cells = {name: column.str.split().explode() if name == wrapping else column for name, column in table.items()}
-    return 1 + sum(max(len(name), column.str.len().max()) + _RULE_AND_PADDING for name, column in cells.items())
+def _width(table: pd.DataFrame) -> int:
+    return int(sum(max(len(name), column.str.len().max()) + _GAP for name, column in table.items()) - _GAP)

@@ -126,7 +126,10 @@ def failures_table(failed: pd.DataFrame, names: pd.Series) -> Table:
 
 def claims_table(claims: pd.DataFrame) -> Table:
     columns = [words(name, claims[name]) for name in ("source", "claim", "verdict", "published")]
-    columns += [figures("ours", claims["ours"]), interval(claims)]
+    columns += [
+        figures("ours", claims["ours"], lambda value: f"{value:.0f}" if value % 1 == 0 else number(value)),
+        interval(claims),
+    ]
     columns += [interval(claims, "means of 10 runs", "ten_run_low", "ten_run_high")]
     columns += [words(name, claims[name]) for name in ("n", "rule", "note")]
     counts = ", ".join(f"{count} {verdict}" for verdict, count in claims["verdict"].value_counts().items())

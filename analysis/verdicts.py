@@ -107,7 +107,7 @@ class Direction:
             "verdict": _verdict(nearest > 0),
         }
         if nearest <= 0:
-            row["note"] = "We find the opposite." if farthest < 0 else "We find no difference."
+            row["note"] = "We find the opposite." if farthest < 0 else "No difference shows."
             if error := math.hypot(moments(sample.values)[2], moments(other.values)[2]) / math.sqrt(PAPER_RUNS):
                 chance = special.ndtr(sign * found.difference / error)
                 row["note"] += f" Two means of {PAPER_RUNS} runs fall in the published order {chance:.0%} of the time."

@@ -42,7 +42,7 @@ def plot_curves(
     levels: dict[str, Artist] = {}
     for axes, (curve, env, points) in zip(panels, groups, strict=True):
         for config_id, line in points.groupby("config_id", sort=False):
-            lines[names[config_id]] = _draw(axes, line, styles[names[config_id]])
+            lines[names[config_id]] = _draw(axes, line, styles[names[config_id]], 0.2 if len(styles) < 5 else 0.1)
         known = style.references_of(summary[summary["env"] == env]) if curve in _IN_STEPS else {}
         known |= (references or {}).get(curve, {})
         levels |= style.draw_references(axes, known)
@@ -56,12 +56,13 @@ def plot_curves(
     return style.finish(figure, {name: lines[name] for name in styles if name in lines} | levels, note)
 
 
-def _draw(axes: Axes, line: pd.DataFrame, look: dict[str, Any]) -> Artist:
+def _draw(axes: Axes, line: pd.DataFrame, look: dict[str, Any], opacity: float) -> Artist:
     whole = line["n"] == line["n"].max()
-    axes.fill_between(line["x"], line["low"], line["high"], color=look["color"], alpha=0.18, linewidth=0)
+    axes.fill_between(line["x"], line["low"], line["high"], color=look["color"], alpha=opacity, linewidth=0)
     if not whole.all():
         axes.plot(line["x"], line["mean"], linewidth=0.5, **look)
-    return axes.plot(line["x"], line["mean"].where(whole), marker="o" if whole.sum() < 8 else "", **look)[0]
+    marker = "o" if whole.sum() < 8 else ""
+    return axes.plot(line["x"], line["mean"].where(whole), linewidth=1.1, marker=marker, **look)[0]
 
 
 def _scale(axes: Axes, curve: str, points: pd.DataFrame, references: list[float]) -> None:

@@ -9,7 +9,7 @@ from ..metrics import title_of
 from . import style
 
 ALPHA = 0.05
-_LONGEST_NAME = 64
+_LONGEST_NAME = 100
 
 
 @style.styled
@@ -17,7 +17,7 @@ def plot_forest(comparison: pd.DataFrame) -> Figure:
     """A line per row of `stats.compare`, in the order of the differences."""
     rows = comparison.dropna(subset="difference")
     one_baseline = rows["baseline"].nunique() == 1
-    rows = rows.assign(name=rows["label"] if one_baseline else rows["label"] + "  vs  " + rows["baseline"])
+    rows = rows.assign(name=rows["label"] if one_baseline else [*map(_versus, rows["label"], rows["baseline"])])
     order = rows.groupby("name")["difference"].mean().sort_values(kind="stable").index
     names = [style.clip(name, _LONGEST_NAME) for name in order]
     envs = rows["env"].nunique()
@@ -42,3 +42,9 @@ def plot_forest(comparison: pd.DataFrame) -> Figure:
     title = style.clip(title_of(rows["metric"].iloc[0]))
     note = f"{title}: each mean less {against}, with uncorrected 95% intervals; {style.about_runs(rows)}."
     return style.finish(figure, key, note)
+
+
+def _versus(label: str, baseline: str) -> str:
+    """Of the baseline's name, only what the other name does not already say."""
+    rest = ", ".join(part for part in baseline.split(", ") if part not in label.split(", "))
+    return f"{label} (vs {rest or baseline})"

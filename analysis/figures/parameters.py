@@ -15,6 +15,7 @@ from lcs_core.errors import InputError, suggest
 
 from .. import axes as sweep
 from ..metrics import REFERENCES, is_cost, title_of
+from ..slices import slices
 from ..summary import PROBLEMS, number
 from . import style
 
@@ -26,9 +27,12 @@ _MAX_WRITTEN = (12, 8)  # rows and columns of a heat map in whose cells a number
 def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
     """The means of `summarize` along one setting, with a line per combination of the other settings."""
     summary = _rows_with(summary, axis)
-    others = sweep.swept(summary).drop(columns=axis, errors="ignore")
-    names = sweep.labels(others.loc[sweep.in_order(others)])
-    summary = summary.assign(line=summary["config_id"].map(names))
+    note, settings = f"Means with 95% intervals; {style.about_runs(summary)}.", sweep.settings_of(summary)
+    members = slices(settings, [axis])
+    hosts = members[~members["guest"]].drop_duplicates("slice").set_index("config_id")["slice"]
+    others = settings.loc[hosts.index].drop(columns=axis)
+    names = sweep.labels(others.loc[sweep.in_order(others.drop(columns="env"))]).rename(hosts)
+    summary = summary.merge(members.assign(line=members["slice"].map(names)))
     lines, levels = names.unique().tolist(), sweep.levels(summary[axis])
     is_numeric = all(sweep.is_number(level) for level in levels)
     figure, panels = style.panels(summary["env"].nunique(), 3 if summary["env"].nunique() == 3 else 2)
@@ -48,7 +52,7 @@ def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
         references |= style.draw_references(axes, known)
         axes.set(title=style.clip(env), xlabel=style.clip(sweep.short_name(axis)), ylabel=_title(rows))
     key = {name: key[name] for name in lines if len(lines) > 1}
-    return style.finish(figure, key | references, f"Means with 95% intervals; {style.about_runs(summary)}.")
+    return style.finish(figure, key | references, note)
 
 
 def _place(axes: Axes, levels: list[Any], is_numeric: bool) -> dict[Any, float]:

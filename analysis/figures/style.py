@@ -32,9 +32,12 @@ _DASHES = ((), (4, 1.5), (1, 1), (5, 1.5, 1, 1.5), (8, 2), (2.5, 2.5), (3, 1, 1,
 _MARKERS = "os^Dv<>P"
 _REFERENCE_DASHES = ((6, 3), (1, 3), (6, 2, 1, 2))
 _CHARACTERS_PER_INCH = 15
+_DPI = 200
 _NO_DATES = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 _LOOK: Any = {
+    "figure.dpi": _DPI,  # text is laid out as wide as it will be saved
+    "figure.constrained_layout.wspace": 0.06,
     "font.size": 8.5,
     "axes.titlesize": 9.5,
     "axes.spines.top": False,
@@ -132,14 +135,14 @@ def fix_layout(figure: Figure) -> None:
 
 
 @styled
-def render(figure: Figure, suffix: str, dpi: int = 200) -> bytes:
+def render(figure: Figure, suffix: str, dpi: int = _DPI) -> bytes:
     """The same figure gives the same bytes."""
     content = io.BytesIO()
     figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=_NO_DATES[suffix])
     return content.getvalue()
 
 
-def save(figure: Figure, file: str | os.PathLike[str], dpi: int = 200) -> None:
+def save(figure: Figure, file: str | os.PathLike[str], dpi: int = _DPI) -> None:
     """Write a .png, .pdf or .svg file that has no date in it, and whose fonts a journal accepts."""
     path = Path(file).expanduser()
     if path.suffix.lower() not in _NO_DATES:

@@ -1,5 +1,5 @@
 # ZCS: the discount factor γ, under both credit rules.
-seeds: 100
+seeds: 50
 sweep:
   - env: [woods1, woods7]
     algorithm.credit: [bucket, qbb]

@@ -1,5 +1,5 @@
 # ZCS: the niche GA's rate, deletion and parent set, at three panmictic rates (Wilson, section 5.3).
-seeds: 20
+seeds: 40
 sweep:
   - env: [woods1, woods7]
     algorithm: zcs_niche

@@ -1,5 +1,5 @@
 # Wilson's Figure 6: both credit rules on Woods7.
-seeds: 200
+seeds: 500
 sweep:
   - env: woods7
     algorithm.credit: [bucket, qbb]

@@ -39,7 +39,7 @@ def test_a_value_is_judged_against_the_spread_of_ten_run_means(folder, mean, ver
 
 @pytest.mark.parametrize(
     ("qbb", "verdict", "note"),
-    [(2, "reproduced", ""), (2.99, "differs", "We find no"), (4, "differs", "We find the opp")],
+    [(2, "reproduced", ""), (2.99, "differs", "No diff"), (4, "differs", "We find the opp")],
 )
 def test_a_direction_needs_its_interval_on_the_published_side(folder, qbb, verdict, note):
     folder.add(around(3, 0.4))

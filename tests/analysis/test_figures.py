@@ -65,6 +65,15 @@ def test_heat_maps_and_sensitivity_put_each_mean_at_its_settings(folder):
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["γ=0.5", "γ=0.9", "shortest path"]
 
 
+def test_a_control_is_on_the_line_of_every_setting_that_cannot_affect_it(folder):
+    folder.add([3], rho_niche=0)
+    for rate, (extra, deletion) in itertools.product([0.5, 1], enumerate(["inverse_strength", "niche_size"])):
+        folder.add([4 * rate + extra], rho_niche=rate, niche_deletion=deletion)
+    figure = figures.plot_sensitivity(summarize(folder.load()), "algorithm.rho_niche")
+    assert [line.get_ydata().tolist() for line in figure.axes[0].lines[:2]] == [[3, 2, 4], [3, 3, 5]]
+    assert figure.legends[0].get_texts()[0].get_text() == "niche_deletion=inverse_strength"
+
+
 def test_a_heat_map_never_averages_over_a_third_setting(folder):
     for tau, gamma, beta in itertools.product([0, 0.2], [0.9, 0.5], [0.1, 0.2]):
         folder.add([1], tau=tau, gamma=gamma, beta=beta)
