@@ -94,14 +94,24 @@ def without_idle(settings: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame
     return active
 
 
+def _defaults(axes: pd.DataFrame) -> pd.DataFrame:
+    """The default in place of each value, and NaN where none is known."""
+    algorithms = axes["algorithm"] if "algorithm" in axes else pd.Series("", index=axes.index)
+    known = pd.DataFrame({name: defaults_of(name) for name in algorithms.unique()}, dtype=object).T
+    return known.reindex(index=algorithms, columns=axes.columns).set_axis(axes.index)
+
+
 def at_default(axes: pd.DataFrame) -> pd.DataFrame:
     """Whether each value is its parameter's default."""
-    algorithms = axes["algorithm"].tolist() if "algorithm" in axes else [""] * len(axes)
-    marks = {
-        name: [defaults_of(owner).get(name) == value for owner, value in zip(algorithms, column.tolist(), strict=True)]
-        for name, column in axes.items()
-    }
-    return pd.DataFrame(marks, index=axes.index, dtype=bool)
+    return axes.astype(object).eq(_defaults(axes))
+
+
+def distance_from_defaults(axes: pd.DataFrame) -> pd.Series:
+    """The count of settings that are not at their default, plus a fraction for how far off the numbers are."""
+    numbers = axes.select_dtypes("number")
+    gaps = (numbers - _defaults(axes)[numbers.columns].astype(float)).abs()
+    fraction = (gaps / gaps.max()).sum(axis="columns") / (1 + len(axes.columns))
+    return (axes.notna() & ~at_default(axes)).sum(axis="columns") + fraction
 
 
 def task_columns(axes: pd.DataFrame) -> list[str]:

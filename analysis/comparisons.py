@@ -90,12 +90,12 @@ def baselines(frame: pd.DataFrame, baseline: Mapping[str, Any] | None) -> pd.Ser
             raise InputError(f"No configuration has {wanted} together")
         return found
     axes = sweep.swept(frame)
-    changes = (axes.notna() & ~sweep.at_default(axes)).sum(axis="columns")
+    changes = sweep.distance_from_defaults(axes)
     tasks = sweep.group_numbers(axes, sweep.task_columns(axes))
     if "algorithm" in axes:  # or an algorithm without parameters would always be the nearest
         sizes = tasks.groupby([tasks, axes["algorithm"]]).transform("size")
         main = axes["algorithm"][sizes.groupby(tasks).transform("idxmax")].to_numpy()
-        changes += len(axes.columns) * (axes["algorithm"] != main)
+        changes += (1 + len(axes.columns)) * (axes["algorithm"] != main)
     return pd.Series(axes.index.isin(changes.groupby(tasks).idxmin()), index=axes.index)
 
 

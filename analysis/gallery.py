@@ -73,7 +73,7 @@ class Gallery:
         scores = {
             "size": self._variant,
             "distance": (held.ne(base) & is_set & base.notna()).sum(axis="columns"),
-            "changes": (is_set & ~sweep.at_default(settings)[held.columns]).sum(axis="columns"),
+            "changes": sweep.distance_from_defaults(settings.drop(columns=[*set(along) - {"algorithm"}])),
         }
         members = slices(settings, along).join(pd.DataFrame(scores), on="config_id")
         ranked = members.groupby("slice").agg({"size": "nunique", "distance": "max", "changes": "max"})
@@ -146,7 +146,8 @@ class Gallery:
                 points = points.take(np.argsort(order.get_indexer(points["config_id"]), kind="stable"))
                 name = file_name("curves", axis) if axis else "curves"
                 yield Drawing(name, f"Learning curves{ending}", plot_curves(points, self.summary))
-        others = [name for name in present if name not in main and (name != measure or own not in MODEL_METRICS)]
+        moving = means.loc[means["mean"] != 0, "curve"].unique()
+        others = [name for name in moving if name not in main and (name != measure or own not in MODEL_METRICS)]
         if len(
             points := means[means["config_id"].isin(choices[""][0]) & means["curve"].isin(others[:_MAX_OTHER_CURVES])]
         ):

@@ -22,9 +22,14 @@ MODEL_METRICS = ("knowledge", "classifiers")
 """What a learner of models, such as YACS, is judged by."""
 
 
-def metric_of(measure: str) -> str:
-    """The metric by which an environment with this `measure` ranks its learners."""
-    return f"final_{measure}" if measure in ("steps", "accuracy") else "final_return"
+def own_metrics(configs: pd.DataFrame) -> pd.Series:
+    """What each configuration is ranked by: the `measure` of its environment, as a rule.
+
+    The steps of YACS describe only its random walk, so where nothing else runs, it is ranked by its model's size.
+    """
+    measured = "final_" + configs["measure"].where(configs["measure"].isin(["steps", "accuracy"]), "return")
+    walks = (configs["algorithm"] == "yacs") & (configs.get("algorithm.exploration") == "random")
+    return measured.mask(walks.groupby(configs["env"]).transform("all"), "classifiers")
 
 
 def curve_of(metric: str) -> str:

@@ -131,7 +131,7 @@ def _settings(planned: Iterable[Planned]) -> pd.DataFrame:
         flat = schema.flat_parameters(algorithm, env, section(config.budget), section(config.record))
         rows.append(
             {"config_id": config.config_id, "algorithm": algorithm.label, "env": env.label}
-            | {name: json.dumps(value) if isinstance(value, list | dict) else value for name, value in flat.items()}
+            | _cells(flat)
             | {"algorithm_revision": algorithm.revision, "env_revision": env.revision, "measure": config.measure}
         )
     first, last = ["config_id", "algorithm", "env"], ["algorithm_revision", "env_revision", "measure"]
@@ -142,6 +142,17 @@ def _settings(planned: Iterable[Planned]) -> pd.DataFrame:
         shared = frame["env.cells"].notna() & (frame.groupby("env")["env.cells"].transform("nunique") > 1)
         frame.loc[shared, "env"] += "@" + frame.loc[shared, "env.cells"].str[:6]
     return frame
+
+
+def _cells(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested settings get the dotted keys that the command line has for them, and a list becomes JSON."""
+    cells: dict[str, Any] = {}
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            cells |= _cells(value, f"{prefix}{name}.")
+        else:
+            cells[prefix + name] = json.dumps(value) if isinstance(value, list) else value
+    return cells
 
 
 def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Path) -> pd.DataFrame:

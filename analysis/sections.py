@@ -13,7 +13,7 @@ from . import stats, tables
 from .comparisons import baselines
 from .figures import plot_moves
 from .gallery import Drawing, Gallery, file_name, forest
-from .metrics import REFERENCES, is_cost, metric_of, title_of
+from .metrics import REFERENCES, is_cost, own_metrics, title_of
 from .moves import has_move_strengths
 from .results import Results
 from .summary import number, summary_of
@@ -51,7 +51,7 @@ def _environment_groups(results: Results, metric: str | None) -> list[tuple[list
     variant = sweep.group_numbers(configs, sweep.swept(configs).columns.drop("env"))
     alike: dict[tuple[str, frozenset[int]], list[str]] = {}
     for env, rows in configs.groupby("env", sort=False):
-        alike.setdefault((metric or _metric_for(rows), frozenset(variant[rows.index])), []).append(env)
+        alike.setdefault((metric or own_metrics(rows).iloc[0], frozenset(variant[rows.index])), []).append(env)
     groups = [
         (envs[start : start + _ENVS_PER_SECTION], own)
         for (own, _), envs in alike.items()
@@ -61,13 +61,6 @@ def _environment_groups(results: Results, metric: str | None) -> list[tuple[list
     for envs, own in groups[_SECTIONS_WITH_FIGURES:]:
         rest.setdefault(own, []).extend(envs)
     return groups[:_SECTIONS_WITH_FIGURES] + [(envs, own) for own, envs in rest.items()]
-
-
-def _metric_for(configs: pd.DataFrame) -> str:
-    """While YACS walks at random its steps say nothing, and it is judged by the size of its model."""
-    if (configs["algorithm"] == "yacs").all() and set(configs.get("algorithm.exploration", [])) == {"random"}:
-        return "classifiers"
-    return metric_of(configs["measure"].iloc[0])
 
 
 def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[str, str], draws: bool) -> Section:

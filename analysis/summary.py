@@ -8,11 +8,12 @@ import pandas as pd
 
 from . import axes as sweep
 from .intervals import with_interval
-from .metrics import MODEL_METRICS, REFERENCES, check_metric, is_cost, is_setting, metric_of
+from .metrics import MODEL_METRICS, REFERENCES, check_metric, is_cost, is_setting, own_metrics
 from .results import Results
 from .seeds import Seeds
 
 PROBLEMS = ("failed", "missing", "undefined", "truncated")
+BESIDE_THE_MEAN = (*MODEL_METRICS, "greedy_steps", "greedy_loops")
 
 _TERMINAL_COLUMNS = 100
 _GAP = 2
@@ -49,7 +50,7 @@ def _planned_only(outcomes: pd.DataFrame, planned: Mapping[str, Seeds]) -> pd.Da
 
 def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     axes = sweep.swept(configs)
-    metrics = np.array([metric or metric_of(measure) for measure in configs["measure"]], object)
+    metrics = np.full(len(configs), metric, object) if metric else own_metrics(configs).to_numpy(object)
     position = axes.index.get_indexer(outcomes["config_id"])
 
     def count(marks: Any) -> Any:
@@ -69,7 +70,11 @@ def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None
         undefined=count(ok & ~defined),
         truncated=count(outcomes["truncated_episodes"].fillna(0) > 0),
     )
-    extras = [name for name in (*MODEL_METRICS, *REFERENCES) if name in outcomes]
+    wanted = [*MODEL_METRICS, *["greedy_steps"] * ("classifiers" in metrics), *REFERENCES]
+    # greedy_steps leaves out the starts from which the policy loops, and would mislead without their share.
+    if "greedy_steps" in {*wanted, *metrics} and "greedy_loops" in outcomes and outcomes["greedy_loops"].any():
+        wanted.append("greedy_loops")
+    extras = [name for name in wanted if name in outcomes and set(metrics) != {name}]
     table = table.join(outcomes[extras].groupby(position).mean().dropna(axis="columns", how="all"))
     signs = np.where(table["metric"].map(is_cost), 1, -1)
     order = np.lexsort((signs * table["mean"], sweep.group_numbers(axes, sweep.task_columns(axes))))
@@ -97,8 +102,8 @@ def as_text(summary: pd.DataFrame, width: int | None = None) -> pd.DataFrame:
     figures["n"] = summary["n"].map(str)
     figures[summary["metric"].iloc[0] if one_metric else "mean"] = summary["mean"].map(number)
     figures["95% interval"] = [span(*ends) for ends in zip(summary["low"], summary["high"], strict=True)]
-    figures |= {name: summary[name].map(number) for name in MODEL_METRICS if name in summary}
-    in_steps = summary["metric"].isin(["final_steps", "greedy_steps"])
+    figures |= {name: summary[name].map(number) for name in BESIDE_THE_MEAN if name in summary}
+    in_steps = summary["metric"].isin(["final_steps", "greedy_steps"]) | ("greedy_steps" in summary)
     for name, title in REFERENCES.items():
         if name in summary and in_steps.any():
             figures[title.split()[0]] = summary[name].where(in_steps).map(number)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from . import axes as sweep
-from .metrics import MODEL_METRICS, is_setting
-from .summary import PROBLEMS, number, span
+from .metrics import is_setting
+from .summary import BESIDE_THE_MEAN, PROBLEMS, number, span
 
 MAX_ROWS = 2000
 _MAX_ERROR_LENGTH = 600
@@ -69,8 +69,7 @@ def summary_table(summary: pd.DataFrame, robust: Mapping[str, pd.DataFrame]) -> 
     for statistic, table in robust.items():
         found, title = table.set_index("config_id").reindex(rows["config_id"]), statistic.replace("iqm", "IQM")
         columns += [figures(title, found[statistic]), interval(found, f"{title} interval")]
-    others = [name for name in MODEL_METRICS if name in rows and name != rows["metric"].iloc[0]]
-    columns += [figures(name, rows[name]) for name in others if rows[name].notna().any()]
+    columns += [figures(name, rows[name]) for name in BESIDE_THE_MEAN if name in rows]
     note = "Best first. The mean has Student's interval; the median and the interquartile mean have bootstrap ones."
     return Table("Configurations", note + cut, [*columns, words("config_id", rows["config_id"])])
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.artist import Artist
@@ -14,6 +15,7 @@ from ..metrics import title_of
 from . import style
 
 _IN_STEPS = ("steps", "greedy_steps")
+_SHARES = ("accuracy", "greedy_accuracy", "greedy_loops", "knowledge")
 
 
 @style.styled
@@ -67,7 +69,9 @@ def _draw(axes: Axes, line: pd.DataFrame, look: dict[str, Any], opacity: float) 
 
 def _scale(axes: Axes, curve: str, points: pd.DataFrame, references: list[float]) -> None:
     axes.set_xlim(0, 1.03 * points["x"].max())
-    axes.xaxis.set_major_locator(ticker.MaxNLocator(5 if points["x"].max() < 1e6 else 3, integer=True))
+    axes.xaxis.set_major_locator(
+        ticker.MaxNLocator(5 if points["x"].max() < 1e6 else 3, steps=[1, 2, 2.5, 5, 10], integer=True)
+    )
     axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:,.0f}"))
     axes.grid(axis="y", color="#EEEEEE")
     axes.set_axisbelow(True)
@@ -76,3 +80,5 @@ def _scale(axes: Axes, curve: str, points: pd.DataFrame, references: list[float]
     if curve in _IN_STEPS and max(ends) > 4 * min(ends) > 0:
         axes.set(yscale="log", ylim=(min(ends) / 1.15, max(ends) * 1.25))
         style.log_ticks(axes.yaxis, ends)
+    elif curve in _SHARES:
+        axes.set_ylim(*np.clip(axes.get_ylim(), -0.03, 1.03))

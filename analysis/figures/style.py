@@ -1,6 +1,7 @@
 """What all figures share: their look, their panels, the key above them and the note below."""
 
 import io
+import itertools
 import math
 import os
 import textwrap
@@ -108,9 +109,12 @@ def references_of(table: pd.DataFrame) -> dict[str, float]:
 
 
 def draw_references(axes: Axes, references: Mapping[str, float]) -> dict[str, Artist]:
+    """The built-in references look the same in every panel, whichever of them it has."""
+    built_in = [*REFERENCES.values()] if references.keys() & set(REFERENCES.values()) else []
+    dashes = dict(zip(dict.fromkeys([*built_in, *references]), itertools.cycle(_REFERENCE_DASHES)))
     return {
-        name: axes.axhline(value, color=GREY, linewidth=0.9, dashes=_REFERENCE_DASHES[index % 3], zorder=1)
-        for index, (name, value) in enumerate(references.items())
+        name: axes.axhline(value, color=GREY, linewidth=0.9, dashes=dashes[name], zorder=1)
+        for name, value in references.items()
     }
 
 

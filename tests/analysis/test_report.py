@@ -80,7 +80,7 @@ def test_a_folder_without_a_finished_run_gets_a_partial_report(folder, runs, cou
 
 
 def test_a_sweep_that_has_barely_begun_gets_a_partial_report(folder):
-    for env, tau, gamma in itertools.product(["woods1", "woods7"], [0, 0.2, 0.1], [0.5, 0.71]):
+    for env, tau, gamma in itertools.product(["woods1", "woods7"], [0, 0.2, 0.1], [0.5]):
         folder.add(
             runs_near(3, seeds=1) if (env, tau, gamma) == ("woods1", 0, 0.5) else [],
             planned=3,
@@ -89,17 +89,17 @@ def test_a_sweep_that_has_barely_begun_gets_a_partial_report(folder):
             gamma=gamma,
         )
     page = Page(write_report(folder.load()))
-    assert "Missing runs: 35" in page.text
+    assert "Missing runs: 17" in page.text
     assert "woods1-woods7-final_steps-curves" in page.figures
 
 
 def test_a_large_sweep_is_drawn_in_slices_through_the_baseline(folder):
-    for tau, gamma, beta in itertools.product(range(10), range(5), range(1, 5)):
+    for tau, gamma, beta in itertools.product(range(10), range(3), range(2, 4)):
         folder.add(runs_near(3 + tau * gamma / beta, seeds=2), tau=tau / 10, gamma=gamma / 10, beta=beta / 10)
     page = Page(write_report(folder.load(), ["algorithm.beta=0.3", "algorithm.gamma=0", "algorithm.tau=0.5"]))
     assert "τ × γ, at β=0.3." in page.text
     assert "Learning curves by τ, at β=0.3, γ=0." in page.text
-    assert "40 of 199 are drawn" in page.text
+    assert "40 of 59 are drawn" in page.text
 
 
 def test_yacs_is_judged_by_its_model_and_zcs_shows_its_rules(folder):

@@ -55,6 +55,11 @@ def test_a_plug_ins_metric_replaces_no_column(folder):
     ]
 
 
+def test_nested_settings_have_their_dotted_keys(folder):
+    folder.add([1], algorithm="mine", ea={"rates": {"cross": 0.8}, "layers": [4, 2]})
+    assert folder.load().runs.iloc[0][["algorithm.ea.rates.cross", "algorithm.ea.layers"]].tolist() == [0.8, "[4, 2]"]
+
+
 def test_two_maps_with_one_name_stay_apart(folder):
     first = folder.add([1], env="mine", cells="woods1")
     folder.add([1], env="mine", cells="maze4")

@@ -141,8 +141,8 @@ def test_each_configuration_meets_the_baseline_that_is_most_like_it(folder):
 
 def test_the_default_baseline_is_of_the_most_swept_algorithm(folder):
     folder.add([1], algorithm="random")
-    folder.add([1], tau=0.2)
-    nearest = folder.add([1], tau=0.1)
+    folder.add([1], tau=0.9)
+    nearest = folder.add([1], tau=0.2)
     assert set(stats.compare(folder.load().runs)["baseline_id"]) == {nearest}
 
 

@@ -49,6 +49,22 @@ def test_each_environment_ranks_by_its_own_measure(folder):
     assert table["mean"].tolist() == ["3.00", "9.00", "", "0.900", "0.700", "0.500"]
 
 
+def test_yacs_on_a_random_walk_is_ranked_by_its_model(folder):
+    for generalization, size in [(False, 127), (True, 123)]:
+        run = {"final_steps": 130, "classifiers": size, "knowledge": 1, "greedy_steps": 3.5}
+        folder.add([run], algorithm="yacs", env="maze4", generalization=generalization)
+    table = summary_for_terminal(folder.load())
+    shown = ["generalization", "classifiers", "knowledge", "greedy_steps", "shortest"]
+    assert table[shown].iloc[0].tolist() == ["true", "123.0", "1.00", "3.50", "3.50"]
+    folder.add([9], env="maze4")
+    assert summary_for_terminal(folder.load())["final_steps"].tolist() == ["9.00", "130.0", "130.0"]
+
+
+def test_greedy_steps_never_stand_without_the_loops_that_they_leave_out(folder):
+    folder.add([{"greedy_steps": 1.5, "greedy_loops": 0.25}])
+    assert summarize(folder.load(), "greedy_steps")["greedy_loops"].tolist() == [0.25]
+
+
 def test_only_the_planned_configurations_and_seeds_are_shown(folder):
     wanted = folder.add([1, 3, 100], tau=0.2)
     folder.add([5, 5, 5])
