@@ -70,7 +70,9 @@ def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None
         undefined=count(ok & ~defined),
         truncated=count(outcomes["truncated_episodes"].fillna(0) > 0),
     )
-    wanted = [*MODEL_METRICS, *["greedy_steps"] * ("classifiers" in metrics), *REFERENCES]
+    # Algorithms explore in different ways, and their greedy policies are on an equal footing.
+    with_greedy = "classifiers" in metrics or configs["algorithm"].nunique() > 1
+    wanted = [*MODEL_METRICS, *["greedy_steps"] * with_greedy, *REFERENCES]
     # greedy_steps leaves out the starts from which the policy loops, and would mislead without their share.
     if "greedy_steps" in {*wanted, *metrics} and "greedy_loops" in outcomes and outcomes["greedy_loops"].any():
         wanted.append("greedy_loops")
@@ -115,8 +117,9 @@ def as_text(summary: pd.DataFrame, width: int | None = None) -> pd.DataFrame:
     columns = {name if name in clash else names[name]: axes[name].map(sweep.text_of) for name in shown}
     table = pd.DataFrame(columns | figures, dtype="str")
     if width and len(shown) > 2 and _width(table) > width:
-        settings = sweep.labels(axes, symbols=False)
-        narrow = pd.DataFrame({"env": axes["env"], "settings": settings} | figures, dtype="str")
+        task = {name: columns[name] for name in sweep.task_columns(axes)}
+        settings = sweep.labels(axes.drop(columns=list(task)), symbols=False)
+        narrow = pd.DataFrame(task | {"settings": settings} | figures, dtype="str")
         return min(table, narrow, key=_width)
     return table
 

@@ -57,7 +57,8 @@ def test_yacs_on_a_random_walk_is_ranked_by_its_model(folder):
     shown = ["generalization", "classifiers", "knowledge", "greedy_steps", "shortest"]
     assert table[shown].iloc[0].tolist() == ["true", "123.0", "1.00", "3.50", "3.50"]
     folder.add([9], env="maze4")
-    assert summary_for_terminal(folder.load())["final_steps"].tolist() == ["9.00", "130.0", "130.0"]
+    mixed = summary_for_terminal(folder.load())[["final_steps", "greedy_steps"]]
+    assert mixed.to_numpy().tolist() == [["9.00", ""], ["130.0", "3.50"], ["130.0", "3.50"]]
 
 
 def test_greedy_steps_never_stand_without_the_loops_that_they_leave_out(folder):
