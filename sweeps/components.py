@@ -124,7 +124,7 @@ class Blueprint:
     def _label(self, given: Mapping[str, Any], path: str | None) -> str:
         """Presets share their algorithm's label, as they share its ids. An environment is named for its task."""
         if path is not None and self.option == "map":
-            return Path(path).stem
+            return Path(path).stem.encode(errors="replace").decode()  # a file's name need not be valid text
         if self.built_in and self.group == "algorithm":
             return str(self._make.name)
         if self.option == "gymnasium":

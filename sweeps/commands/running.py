@@ -48,14 +48,14 @@ def resume(folder: Path, overrides: Sequence[str], config_dir: ConfigDir, quiet:
     """Finish every plan that a folder holds, from the folder alone."""
     cluster, store = read_cluster(overrides, config_dir, "local"), Store(folder)
     with interrupts.handled(), Writer(store.path) as writer:
-        planned = store.planned().values()
-        inventory = Inventory(store)
-        unfinished = [config for config in planned if inventory.stored(config) < config.seeds.count]
-        for config in unfinished:
-            if reason := replay.obstacle_to(config):
-                raise InputError(f"Cannot compute the runs that configuration {config.config_id} lacks: {reason}")
+        inventory, planned = Inventory(store), []
+        for config in store.planned().values():
+            if inventory.stored(config) < config.seeds.count and (reason := replay.obstacle_to(config)):
+                note(f"Warning: configuration {config.config_id} stays unfinished: {reason}")
+            else:
+                planned.append(config)
         libraries = [provenance.libraries_of(plan.metadata["provenance"]) for plan in store.plans()]
-        plan = Plan(list(planned), replay.assets_of(store, planned), frozenset().union(*libraries), stored=True)
+        plan = Plan(planned, replay.assets_of(store, planned), frozenset().union(*libraries), stored=True)
         for damage in inventory.damaged:
             note(f"{damage.file} is damaged or missing. Its shard is set aside in {writer.set_aside(damage)}")
         result = run_plan(
