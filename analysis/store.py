@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lcs_core import InputError
+from lcs_core.paths import user_path
 
 from . import schema
 from .seeds import Seeds
@@ -39,6 +41,10 @@ class Planned(NamedTuple):
     record: str
     measure: str
     seeds: Seeds
+
+    @property
+    def components(self) -> tuple[schema.Component, schema.Component]:
+        return schema.Component.from_json(self.algorithm), schema.Component.from_json(self.env)
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class StoredFile:
             remedy = (
                 "Delete it, and give the command that made it again."
                 if self.table == "plans"
-                else f"`lcs resume {self.folder}` sets this shard aside and recomputes just its runs."
+                else f"`lcs resume {shlex.quote(str(self.folder))}` sets this shard aside and recomputes just its runs."
             )
             raise DamagedFile(self.folder, path, remedy)
         return content
@@ -98,7 +104,7 @@ class Store:
     """A result folder in a format that this release knows."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         marker = self.path / schema.MARKER
         if not marker.is_file():
             reason = f"it has no {schema.MARKER}" if self.path.exists() else "it does not exist"

@@ -2,9 +2,11 @@
 
 import dataclasses
 import functools
+import inspect
 import math
 import numbers
 import os
+import sys
 import types
 import typing
 from collections.abc import Mapping
@@ -103,6 +105,14 @@ class Field:
         )
 
 
+def resolve_annotation(annotation: Any, names: dict[str, Any]) -> Any:
+    """One that names something imported only for type checkers says nothing that can be checked."""
+    try:
+        return typing.get_type_hints(types.SimpleNamespace(__annotations__={"it": annotation}), names)["it"]
+    except (NameError, AttributeError, TypeError, SyntaxError):
+        return Any
+
+
 def fields_of(cls: Any) -> dict[str, Field]:
     """The parameters of a dataclass, by name."""
     return _cached_fields(cls)
@@ -110,7 +120,11 @@ def fields_of(cls: Any) -> dict[str, Field]:
 
 @functools.cache
 def _cached_fields(cls: Any) -> dict[str, Field]:
-    hints = typing.get_type_hints(cls)
+    hints = {
+        name: resolve_annotation(annotation, getattr(sys.modules.get(base.__module__), "__dict__", {}))
+        for base in reversed(cls.__mro__)
+        for name, annotation in inspect.get_annotations(base).items()
+    }
     return {
         field.name: Field.from_annotation(
             field.name,

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lcs_analysis.schema import Component
 from lcs_analysis.seeds import Seeds
 from lcs_analysis.store import Planned
 from lcs_core import jit
@@ -68,7 +67,7 @@ def run_batch(batch: Batch) -> Done:
 
     try:
         for config, seeds in batch.jobs:
-            parts = _components(config)
+            parts = config.components
             apart = batch.losses or batch.run_timeout or not all(map(is_built_in, parts))
             assets = {name: batch.assets[name] for part in parts for name in part.assets}
             for seed in seeds:
@@ -117,7 +116,7 @@ class Queue:
                 jobs.append(Job(config._replace(seeds=Seeds()), taken))
             room -= len(taken)
             self._current = None if room else self._current
-        names = {name for job in jobs for part in _components(job.config) for name in part.assets}
+        names = {name for job in jobs for part in job.config.components for name in part.assets}
         return Batch(jobs, {name: self._assets[name] for name in names}, self._run_timeout)
 
     def finished(self, batch: Batch, done: Done) -> None:
@@ -143,7 +142,3 @@ class Queue:
                 replace(batch, jobs=[Job(job.config, [seed])]) for job in batch.jobs for seed in job.seeds
             )
         return None
-
-
-def _components(config: Planned) -> tuple[Component, Component]:
-    return Component.from_json(config.algorithm), Component.from_json(config.env)

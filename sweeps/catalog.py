@@ -1,6 +1,7 @@
 """The options of each Hydra group, ours and the user's, and their composition."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -18,10 +19,11 @@ from omegaconf.errors import OmegaConfBaseException
 
 from lcs_core import InputError
 from lcs_core.errors import suggest
+from lcs_core.paths import user_path
 
 from . import conf  # type: ignore[attr-defined]
-from .limits import MAX_YAML_BYTES
 from .overrides import values_of
+from .yaml_files import read_text, read_yaml
 
 DEFAULTS = {"algorithm": "zcs", "env": "woods1", "cluster": "local"}
 GROUPS = (*DEFAULTS, "experiment")
@@ -33,7 +35,7 @@ class Catalog:
     """Uses a loader of its own and not Hydra's global one, so that a sweep can start inside a user's Hydra program."""
 
     def __init__(self, config_dir: str | os.PathLike[str] | None = None) -> None:
-        self.user_dir = None if config_dir is None else Path(config_dir).expanduser().resolve()
+        self.user_dir = None if config_dir is None else user_path(config_dir).resolve()
         search_path = create_config_search_path(f"file://{_BUILT_IN}")
         self._files = {group: _files_in(_BUILT_IN / group) for group in GROUPS}
         if self.user_dir and self.user_dir != _BUILT_IN.resolve():
@@ -55,6 +57,8 @@ class Catalog:
             raise InputError(f"Hydra reads only files that end in .yaml: rename {misnamed}")
         if not self.user_dir and Path("conf", group, f"{name}.yaml").is_file():
             raise InputError(f"Unknown {group} '{option}'. To use conf/{group}/{name}.yaml, add --config-dir conf")
+        if "," in name:
+            raise InputError(f"In a YAML file, a sweep is a list in brackets: {group}: [{name}]")
         raise InputError(f"Unknown {group} '{option}'; {suggest(name, self._files[group])}")
 
     def choices(self, group: str, value: Any) -> list[str]:
@@ -75,49 +79,42 @@ class Catalog:
         return first.lstrip("# ") if first.startswith("#") else ""
 
     def compose(self, wanted: Mapping[str, Sequence[str]]) -> None:
-        """Compose these options, one of each group at a time: a composition costs as much as ten runs."""
-        new = {
-            group: [name for name in names if (group, name) not in self._composed] for group, names in wanted.items()
-        }
-        for row in zip_longest(*new.values()):
-            choices = {group: name for group, name in zip(new, row, strict=True) if name is not None}
-            for group, name in choices.items():
-                read_yaml(self.file(group, name))  # for an error that names the file
-            try:
-                overrides = [f"{group}='{name}'" for group, name in choices.items()]
-                config = self._loader.load_configuration("config", overrides, RunMode.RUN, from_shell=False)
-            except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError) as error:
-                files = ", ".join(str(self.file(group, name)) for group, name in choices.items())
-                raise InputError(f"Cannot compose {files}: {str(error.__cause__ or error).strip()}") from None
-            for group, name in choices.items():
-                node: Any = OmegaConf.to_container(config[group]) if group in config else {}
-                self._composed[group, name] = node
+        """Compose these options. Ours go one of each group at a time, as a composition costs as much as ten runs."""
+        ours: dict[str, list[str]] = {group: [] for group in wanted}
+        for group, names in wanted.items():
+            for name in (name for name in names if (group, name) not in self._composed):
+                if self.file(group, name).is_relative_to(_BUILT_IN):
+                    ours[group].append(name)
+                else:
+                    self._composed[group, name] = self._compose_alone(group, name)
+        for row in zip_longest(*ours.values()):
+            choices = {group: name for group, name in zip(ours, row, strict=True) if name is not None}
+            config = self._load("config", [f"{group}={name}" for group, name in choices.items()])
+            self._composed |= {(group, name): config[group] for group, name in choices.items()}
+
+    def _compose_alone(self, group: str, option: str) -> dict[str, Any]:
+        """An option that set keys of other groups would change the options that it is swept beside."""
+        path = self.file(group, option)
+        read_yaml(path)  # for errors that name the line
+        try:
+            config = self._load(f"{group}/{option}.yaml", [])
+        except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError) as error:
+            raise InputError(f"Cannot compose {path}: {str(error.__cause__ or error).strip()}") from None
+        if config.keys() - {group} or re.search(rf"^#\s*@package\s+(?!_group_|{group}\b)", read_text(path), re.M):
+            raise InputError(
+                f"{path} reaches outside its group. An option holds only its own parameters, with no @package line; "
+                "settings of several groups belong in an experiment file"
+            )
+        return dict(config.get(group, {}))
+
+    def _load(self, name: str, overrides: list[str]) -> dict[str, Any]:
+        config: Any = OmegaConf.to_container(self._loader.load_configuration(name, overrides, RunMode.RUN, False))
+        return {key: value for key, value in config.items() if key != "hydra"}
 
     def node(self, group: str, option: str) -> dict[str, Any]:
         """An option's settings, with its defaults list applied and its interpolations left as they are."""
         self.compose({group: [option]})
-        return dict(self._composed[group, option])
-
-
-def read_text(path: Path) -> str:
-    if path.stat().st_size > MAX_YAML_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_YAML_BYTES:,} bytes for a YAML file")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8") from None
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """By Hydra's rules, under which 1e-3 is a number and a repeated key is an error."""
-    try:
-        content = OmegaConf.to_container(OmegaConf.create(read_text(path)))
-    except (yaml.YAMLError, OmegaConfBaseException, AssertionError, RecursionError) as error:
-        reason = str(error).replace('in "<unicode string>", ', "at ") or "it holds a single value"
-        raise InputError(f"{path} is not valid YAML: {reason}") from None
-    if not isinstance(content, dict):
-        raise InputError(f"{path} must hold keys with values, not a list")
-    return {str(key): value for key, value in content.items()}
+        return {str(key): value for key, value in self._composed[group, option].items()}
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
@@ -130,5 +127,6 @@ def _check_user_dir(folder: Path, as_typed: str) -> None:
     if not folder.is_dir():
         raise InputError(f"--config-dir {as_typed}: there is no such folder")
     for built_in in _BUILT_IN.rglob("*.yaml"):
-        if (own := folder / built_in.relative_to(_BUILT_IN)).exists():
+        same = folder / built_in.relative_to(_BUILT_IN)
+        for own in filter(Path.exists, (same, same.with_suffix(".yml"))):
             raise InputError(f"{own} would be hidden by the built-in file of the same name. Rename it")

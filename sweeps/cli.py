@@ -104,7 +104,7 @@ def _publish(a: argparse.Namespace) -> None:
     else:
         from lcs_analysis.export import export
 
-        export(load(a.folder), a.file.expanduser(), a.summary)
+        export(load(a.folder), a.file, a.summary)
         say(f"Wrote {a.file}")
 
 

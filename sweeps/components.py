@@ -4,6 +4,7 @@ import copy
 import functools
 import importlib
 import json
+import os
 import re
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,14 +15,16 @@ from typing import Any
 
 import lcs_core
 from lcs_analysis.schema import Component, checksum
-from lcs_core import GridWorld, InputError
+from lcs_core import GridWorld, GymnasiumTask, InputError
+from lcs_core.envs.layout import built_in_maps
 from lcs_core.envs.mapfile import read_map
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import Field
+from lcs_core.paths import user_path
 
 from . import plugins
 from .catalog import Catalog
-from .fields import REQUIRED, fields_of_target, recorded_defaults
+from .fields import REQUIRED, fields_of_target, recorded_defaults, same
 
 Assets = Mapping[str, bytes]
 
@@ -49,12 +52,16 @@ class Blueprint:
     def __init__(self, group: str, option: str, node: dict[str, Any], folders: Sequence[Path]) -> None:
         self.group, self.option = group, option
         self.assets: dict[str, bytes] = {}
+        self.warnings: dict[str, None] = {}
         self.target, data_files = node.pop("_target_", None), node.pop("_files_", None) or []
         if not isinstance(self.target, str) or not re.fullmatch(r"\w+(\.\w+)+", self.target):
-            raise InputError(f"{group}={option} needs a line such as `_target_: my_module.MyClass` in its YAML file")
+            raise InputError(
+                f"{group}={option} needs a line such as `_target_: my_module.MyClass` in its YAML file or, to build on "
+                "another option, `defaults: [NAME, _self_]`"
+            )
         self.built_in = self.target.startswith("lcs_core.")
-        data_files = [str(name) for name in (data_files if isinstance(data_files, list) else [data_files])]
-        self.source = None if self.built_in else plugins.find(self.target, folders, data_files)
+        self._data_files = [str(name) for name in (data_files if isinstance(data_files, list) else [data_files])]
+        self.source = None if self.built_in else plugins.find(self.target, folders, self._data_files)
         self.pack = self.source.pack if self.source else None
         with as_bad_input(f"{group}={option}"), plugins.importing_from(self.pack):
             self._make = _resolve(self.target)
@@ -81,31 +88,41 @@ class Blueprint:
         own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
         return cls(group, option, catalog.node(group, option), [catalog.file(group, option).parent, *own, Path.cwd()])
 
-    @property
     def makes_environments(self) -> bool:
-        return hasattr(self._make, "step")
+        return hasattr(self._make if isinstance(self._make, type) else self._instantiate(self.defaults), "step")
 
     def variant(self, given: dict[str, Any]) -> Variant:
         """`given` holds coerced values, the option's own among them."""
         for name in self._required:
             if name not in given:
                 raise InputError(f"{self.group}={self.option} needs a value for {self.group}.{name}")
-        given, path = dict(given), None
+        label, given, path = self._label(given), dict(given), None
         if self._make is GridWorld and "path" in given:
             path = given.pop("path")
-            given["cells"] = self._read_map(Path(path).expanduser())
-        instance = self._instantiate(given)
+            given["cells"] = self._read_map(user_path(path))
         if self.built_in:
+            instance = self._instantiate(given)
             given = {name: getattr(instance, name) for name in given}  # in their canonical forms
         if self._make is GridWorld:
             given["cells"] = self._keep_map(instance.cells)
-        changed = {k: v for k, v in given.items() if k not in self.fields or not _same(v, self.fields[k].default)}
+        changed = {k: v for k, v in given.items() if k not in self.fields or not same(v, self.fields[k].default)}
+        if not self.built_in:
+            instance = self._instantiate(self.defaults | changed)  # exactly as a worker will
+            self._warn_of_files(self.defaults | changed)
         revision = self.source.revision if self.source else str(self._make.revision)
         name = self._make.name if self.built_in else self.target
         identity = json.dumps([name, revision, self._never_neutral | changed], sort_keys=True)
         code = self.source.revision if self.source and self.pack else None
-        component = Component(self._label(given, path), self.target, revision, self.defaults | changed, code, path)
+        component = Component(label, self.target, revision, self.defaults | changed, code, path)
         return Variant(component, identity, instance, self.pack)
+
+    def _warn_of_files(self, parameters: Mapping[str, Any]) -> None:
+        for name, value in parameters.items():
+            if isinstance(value, str) and os.path.isfile(value) and value not in self._data_files:  # noqa: PTH113
+                self.warnings[
+                    f"{self.group}.{name} names the file {value}, whose content is neither part of the ids nor sent to "
+                    "workers. List it under _files_ in the option's YAML file, and read it from beside the module"
+                ] = None
 
     def _instantiate(self, given: dict[str, Any]) -> Any:
         try:
@@ -121,13 +138,15 @@ class Blueprint:
         self.assets[f"{checksum(content)}.txt"] = content
         return checksum(content)
 
-    def _label(self, given: Mapping[str, Any], path: str | None) -> str:
+    def _label(self, given: Mapping[str, Any]) -> str:
         """Presets share their algorithm's label, as they share its ids. An environment is named for its task."""
-        if path is not None and self.option == "map":
-            return Path(path).stem.encode(errors="replace").decode()  # a file's name need not be valid text
         if self.built_in and self.group == "algorithm":
             return str(self._make.name)
-        if self.option == "gymnasium":
+        if self._make is GridWorld and given.get("path") != self.values.get("path"):
+            return Path(given["path"]).stem.encode(errors="replace").decode()  # a file's name need not be valid text
+        if self._make is GridWorld and given.get("cells") != self.values.get("cells"):
+            return str(given["cells"]) if given["cells"] in built_in_maps() else "map"
+        if self._make is GymnasiumTask and given.get("id") != self.values.get("id"):
             return str(given["id"])
         return self.option
 
@@ -191,8 +210,3 @@ def _resolve(target: str) -> Any:
     if not callable(names.get(name)):
         raise InputError(f"_target_ '{target}': {module} has no class or function {name}; {suggest(name, names)}")
     return names[name]
-
-
-def _same(value: Any, default: Any) -> bool:
-    """Equal, where True is not 1."""
-    return bool(value == default) and isinstance(value, bool) == isinstance(default, bool)

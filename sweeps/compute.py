@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import lcs_core
-from lcs_analysis.schema import Component
 from lcs_analysis.store import Planned
 from lcs_core import Budget, InputError, Record, Result, jit
 from lcs_core.runner import references_of
@@ -31,20 +30,18 @@ class Outcome(NamedTuple):
 def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], None] = lambda: None) -> Outcome:
     """Everything is built anew, so that no run can leave anything to the next. `on_start` marks the timed part."""
     try:
-        parts = Component.from_json(config.algorithm), Component.from_json(config.env)
+        parts = config.components
         for reason in filter(None, map(obstacle, parts)):
             raise InputError(reason)
         budget, record = Budget(**json.loads(config.budget)), Record(**json.loads(config.record))
-        with importing_from(pack_of(parts[0], assets)):
-            algorithm = build(parts[0], assets)
-            with importing_from(pack_of(parts[1], assets)):
-                environment = build(parts[1], assets)
-                if parts[1].is_grid:
-                    references_of(environment)  # solved once per map, which is not this run's cost
-                on_start()
-                started = time.process_time() - jit.registry.seconds
-                result = lcs_core.run(algorithm, environment, budget, seed, record)
-                return Outcome(result, cpu_s=max(time.process_time() - jit.registry.seconds - started, 0.0))
+        with importing_from(*(pack_of(part, assets) for part in parts)):
+            algorithm, environment = (build(part, assets) for part in parts)
+            if parts[1].is_grid:
+                references_of(environment)  # solved once per map, which is not this run's cost
+            on_start()
+            started = time.process_time() - jit.registry.seconds
+            result = lcs_core.run(algorithm, environment, budget, seed, record)
+            return Outcome(result, cpu_s=max(time.process_time() - jit.registry.seconds - started, 0.0))
     except BaseException as error:  # a plug-in may call sys.exit
         interrupts.check()
         return Outcome(None, _describe(error))

@@ -1,34 +1,26 @@
 """Running what a folder lacks of a plan."""
 
-import json
 import time
-from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
 import pyarrow as pa
 
-from lcs_analysis.schema import Component
-from lcs_analysis.store import Store, StoredFile
-
-from . import interrupts, provenance, replay
+from . import interrupts, provenance
 from .backends import open_backend
 from .backends.base import Backend
 from .batches import Queue
 from .cluster import Cluster
-from .components import is_built_in
 from .display import count, note
 from .inventory import Inventory
+from .mixing import refuse_to_mix
 from .outcome import SweepError, SweepResult
 from .plan import Plan
 from .progress import Progress
 from .rows import Rows
 from .scheduler import drain
 from .writer import Writer, stamp
-
-RESUME_SAMPLE = 20
-"""Runs replayed for each earlier engine that wrote to a folder."""
 
 _COMMIT_SECONDS = (2.0, 15.0)
 _COMMIT_BYTES = 64 * 2**20
@@ -48,7 +40,7 @@ def run_plan(
         writer.add_assets(plan.assets)
         with open_backend(cluster, provenance.engine_of(origin)) if todo else nullcontext() as backend:
             if backend:
-                _refuse_to_mix(writer.store, inventory, plan, backend, quiet)
+                refuse_to_mix(writer.store, inventory, plan, backend, quiet)
             if not plan.stored:
                 writer.add_plan(plan.configs, origin)
             if backend:
@@ -63,8 +55,7 @@ def run_plan(
     except KeyboardInterrupt:
         note(f"Interrupted. {stored + intake.saved:,} of {count(plan.runs, 'run')} are saved. To resume: {command}")
         raise
-    failed = intake.errors.total()
-    return SweepResult(writer.path, stored, todo - failed, failed)
+    return SweepResult(writer.path, stored, todo - intake.failed, intake.failed)
 
 
 class _Intake:
@@ -75,8 +66,8 @@ class _Intake:
         self._waiting: list[Rows] = []
         self._bytes = 0
         self._started = self._committed = time.monotonic()
-        self.saved = 0
-        self.errors: Counter[str] = Counter()
+        self.saved = self.failed = 0
+        self._shown: set[str] = set()
 
     def take(self, queue: Queue, backend: Backend) -> None:
         self._started = self._committed = time.monotonic()
@@ -92,9 +83,10 @@ class _Intake:
         self._bytes += rows.nbytes
         errors = [error.splitlines()[0] for error in rows.runs["error"].drop_null().to_pylist()]
         for error in errors:
-            if error not in self.errors and len(self.errors) < _ERRORS_SHOWN:
+            if error not in self._shown and len(self._shown) < _ERRORS_SHOWN:
+                self._shown.add(error)
                 note(f"A run failed: {error}")
-            self.errors[error if len(self.errors) < _ERRORS_SHOWN else next(iter(self.errors))] += 1
+        self.failed += len(errors)
         self._progress.advance(len(rows.runs), len(errors))
 
     def _tick(self) -> None:
@@ -112,36 +104,3 @@ class _Intake:
             self._writer.add_rows(rows, stamp(self._origin))
             self.saved += rows.runs["error"].null_count
         self._committed = time.monotonic()
-
-
-def _refuse_to_mix(store: Store, inventory: Inventory, plan: Plan, backend: Backend, quiet: bool) -> None:
-    """Where another engine or other libraries wrote shards, go on only if a sample of them replays to the bit."""
-    by_engine: dict[str, list[StoredFile]] = defaultdict(list)
-    for shard in inventory.shards:
-        by_engine[json.dumps(provenance.engine_of(shard.metadata["provenance"]))].append(shard)
-    for engine, shards in by_engine.items():
-        if not (changes := provenance.changes_from(json.loads(engine))):
-            continue
-        # A plug-in that is only in the folder is code that this command did not ask to run.
-        planned = {config.config_id: config for config in plan.configs} | {
-            config_id: config
-            for config_id, config in store.planned().items()
-            if all(_is_plain(Component.from_json(part)) for part in (config.algorithm, config.env))
-            and not replay.obstacle_to(config)
-        }
-        if not (chosen := replay.sample(shards, planned, RESUME_SAMPLE)):
-            continue
-        note(
-            f"This is not the engine that wrote {store.path}: here is {changes}. Replaying a sample of its runs first."
-        )
-        if differences := replay.replay(store, planned, chosen, backend, None, quiet):
-            raise SweepError(
-                f"Refusing to mix results: {len(differences)} of the replayed runs differ, such as {differences[0]}. "
-                "Nothing was added. Use a new folder (out=...), or install what wrote this one"
-            )
-        note("The sample is identical.")
-
-
-def _is_plain(component: Component) -> bool:
-    """A Gymnasium id can name a module to import."""
-    return is_built_in(component) and component.target != "lcs_core.GymnasiumTask"

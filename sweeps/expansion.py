@@ -16,7 +16,7 @@ from lcs_core.parameters import Field, fields_of
 from .catalog import DEFAULTS, Catalog
 from .components import Blueprint, Variant
 from .experiments import Grid
-from .fields import REQUIRED, coerce_all, recorded_defaults
+from .fields import REQUIRED, coerce_all, recorded_defaults, same
 from .overrides import Settings, count_of, values_of
 from .request import make, resolved, unknown_parameter
 
@@ -96,14 +96,11 @@ class Expander:
                 yield self._block({"algorithm": [algorithm], "env": [env]}, single)
 
     def _block(self, options: Mapping[str, list[Blueprint]], grid: Grid) -> Block:
-        algorithms, envs = ([v for b in options[group] for v in self._variants(b, grid)] for group in COMPONENTS)
-        budgets, records = (
-            [
-                make(section, cls, values)
-                for values in _combinations(section, fields_of(cls), _axes(section, grid.settings))
-            ]
-            for section, cls in _PLAIN.items()
-        )
+        """Every axis is checked before any is multiplied, so that a bad value is refused at once."""
+        plain = {name: _combinations(name, fields_of(cls), _axes(name, grid.settings)) for name, cls in _PLAIN.items()}
+        variants = {group: [self._variants(blueprint, grid) for blueprint in options[group]] for group in COMPONENTS}
+        budgets, records = ([make(name, cls, values) for values in plain[name]] for name, cls in _PLAIN.items())
+        envs, algorithms = (list(itertools.chain(*variants[group])) for group in ("env", "algorithm"))
         return Block(algorithms, envs, budgets, records)
 
     def _axes_for(self, blueprint: Blueprint, settings: Settings, grid: Grid) -> Settings:
@@ -119,21 +116,26 @@ class Expander:
         watched = [
             (blueprint.group, blueprint.option, name)
             for name, value in axes.items()
-            if name in blueprint.fields and value != blueprint.values.get(name, blueprint.fields[name].default)
+            if name in blueprint.fields and not same(value, (blueprint.defaults | blueprint.values).get(name))
         ]
-        for values in _combinations(blueprint.group, blueprint.fields, blueprint.values | axes):
+
+        def made(values: dict[str, Any]) -> Variant:
             variant = blueprint.variant(values)
-            watched = [key for key in watched if self.idle.get(key, "") is not None]
+            watched[:] = [key for key in watched if self.idle.get(key, "") is not None]
             if watched and hasattr(variant.instance, "idle"):
                 needs = variant.instance.idle()
                 self.idle |= {key: needs.get(key[2]) for key in watched}
-            yield variant
+            return variant
+
+        return map(made, _combinations(blueprint.group, blueprint.fields, blueprint.values | axes))
 
     def _resolved(self, algorithm: Blueprint, env: Blueprint, grid: Grid) -> Iterator[Grid]:
         own = {b.group: b.values | self._axes_for(b, grid.settings, grid) for b in (algorithm, env)}
         own |= {section: _axes(section, grid.settings) for section in _PLAIN}
         defaults = {b.group: b.defaults for b in (algorithm, env)}
         defaults |= {section: recorded_defaults(fields_of(cls)) for section, cls in _PLAIN.items()}
+        mentioned = repr(own)  # resolving costs by the key, so the defaults that nothing names are left out
+        defaults = {section: {k: v for k, v in known.items() if k in mentioned} for section, known in defaults.items()}
         keys = [(section, name) for section, axes in own.items() for name in axes]
         for values in itertools.product(*(values_of(own[section][name]) for section, name in keys)):
             whole = {section: dict(known) for section, known in defaults.items()}
@@ -157,9 +159,8 @@ def _combinations(section: str, fields: Mapping[str, Field], axes: Settings) -> 
             raise InputError(f"{section}.{parent.name} must be {parent.allowed()}")
         coerced[name] = coerce_all(f"{section}.{name}", field, values_of(value))
     dotted = [name for name in coerced if "." in name]
-    for values in itertools.product(*coerced.values()):
-        combination = dict(zip(coerced, values, strict=True))
-        yield functools.reduce(functools.partial(_nest, section, fields), dotted, combination)
+    combinations = (dict(zip(coerced, values, strict=True)) for values in itertools.product(*coerced.values()))
+    return (functools.reduce(functools.partial(_nest, section, fields), dotted, values) for values in combinations)
 
 
 def _nest(section: str, fields: Mapping[str, Field], values: dict[str, Any], name: str) -> dict[str, Any]:

@@ -1,25 +1,33 @@
 """Experiment files: a union of grids, each a set of settings in which a list is an axis."""
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lcs_core import InputError
+from lcs_core.errors import suggest
 
-from .catalog import Catalog, read_yaml
+from .catalog import Catalog
 from .overrides import UNSET, Overrides, Settings, Sweep, count_of, parse_value, values_of
+from .yaml_files import read_yaml
 
+_FILE_KEYS = ("sweep", "include", "defaults")
 _FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval)\(.*\)")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`paired` holds axes of one length that advance together. `added` holds the keys that came with a +."""
+    """`paired` holds axes of one length that advance together. `added` holds the keys that came with a +.
+
+    `own` holds the keys that were written for this grid alone, and so must apply to it.
+    """
 
     settings: Settings = field(default_factory=dict)
     paired: Settings = field(default_factory=dict)
     added: frozenset[str] = frozenset()
+    own: frozenset[str] = frozenset()
 
     def __or__(self, other: "Grid") -> "Grid":
         """These settings, with the other's in place of any that have the same key."""
@@ -30,7 +38,7 @@ class Grid:
             lengths = ", ".join(f"{key} has {count_of(value)}" for key, value in paired.items())
             raise InputError(f"Paired lists must be equally long, but {lengths}")
         kept = {key: value for key, value in settings.items() if value is not UNSET}
-        return Grid(kept, paired, self.added | other.added)
+        return Grid(kept, paired, self.added | other.added, self.own | other.own)
 
     @classmethod
     def from_overrides(cls, overrides: Overrides) -> "Grid":
@@ -54,10 +62,13 @@ def load(catalog: Catalog, name: str, within: tuple[str, ...] = ()) -> list[Grid
         raise InputError(f"{path} includes itself")
     content = read_yaml(path)
     try:
+        if any(key in content and not content[key] for key in ("sweep", "include")):
+            raise InputError("`sweep` or `include` is empty")
         sweep, include = _as_list(content.pop("sweep", [])), _as_list(content.pop("include", []))
         choices, bases = _read_defaults(_as_list(content.pop("defaults", [])))
         shared = choices | _read_grid(content)
-        grids = [shared | _read_grid(entry) for entry in sweep] or ([] if include else [shared])
+        entries = (replace(grid, own=frozenset(grid.settings | grid.paired)) for grid in map(_read_grid, sweep))
+        grids = [shared | grid for grid in entries] or ([] if include else [shared])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     for base in bases:
@@ -91,6 +102,10 @@ def _read_grid(content: Any) -> Grid:
         elif key.startswith("paired."):
             if not isinstance(value := _read_value(key, value), Sweep):
                 raise InputError(f"{key} must be a list")
+        elif key == "paired":
+            raise InputError("`paired` must hold a list under each key, as in {algorithm.tau: [0, 0.1], seeds: [5, 9]}")
+        elif difflib.get_close_matches(key, _FILE_KEYS, cutoff=0.8):
+            raise InputError(f"unknown key '{key}' here; {suggest(key, _FILE_KEYS)} (at the top of the file)")
         elif key == "hydra.mode":
             continue
         else:

@@ -5,23 +5,25 @@ import inspect
 import json
 import math
 import re
-import typing
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lcs_core import InputError
 from lcs_core.errors import ParameterError
-from lcs_core.parameters import Field, fields_of
+from lcs_core.parameters import Field, fields_of, resolve_annotation
 
 REQUIRED = dataclasses.MISSING
 
 
 def fields_of_target(target: Any) -> tuple[dict[str, Field], bool]:
     """Its parameters by name, and whether it also takes any other keyword."""
-    if dataclasses.is_dataclass(target):
+    function = target.__init__ if inspect.isclass(target) else target
+    written = getattr(getattr(function, "__code__", None), "co_filename", "").endswith(".py")
+    if dataclasses.is_dataclass(target) and not written:
         return {name: _typed_by_default(field) for name, field in fields_of(target).items()}, False
     parameters = inspect.signature(target).parameters.values()
-    hints = typing.get_type_hints(target.__init__ if inspect.isclass(target) else target)
+    names = getattr(function, "__globals__", {})
+    hints = {p.name: resolve_annotation(p.annotation, names) for p in parameters}
     fields = {
         p.name: Field.from_annotation(p.name, REQUIRED if p.default is p.empty else p.default, hints.get(p.name), {})
         for p in parameters
@@ -52,6 +54,8 @@ def coerce_all(key: str, field: Field, values: Sequence[Any]) -> list[Any]:
     """The distinct canonical values of an axis."""
     distinct = {}
     for position, value in enumerate(values):
+        if "'_target_':" in repr(value):
+            raise InputError(f"{key} has a _target_ of its own, which is not supported. Build it in your class")
         try:
             canonical = field.coerce(str(value) if field.kind is str and type(value) is int else value)
             distinct[json.dumps(canonical, allow_nan=False, sort_keys=True)] = canonical
@@ -65,7 +69,7 @@ def coerce_all(key: str, field: Field, values: Sequence[Any]) -> list[Any]:
 def _hint(key: str, field: Field, values: Sequence[Any], position: int) -> str:
     value = values[position]
     if isinstance(value, list):
-        return f". A sweep has no brackets on the command line: {key}={','.join(map(str, value))}"
+        return f". To sweep it, give the override {key}={','.join(map(str, value))}, or a list in an experiment file"
     if field.kind not in (int, float) or isinstance(values, range):
         return ""
     # The parser cuts 0,71 into two values, and YAML leaves it as text.
@@ -79,3 +83,9 @@ def _hint(key: str, field: Field, values: Sequence[Any], position: int) -> str:
                 "a comma separates the values of a sweep"
             )
     return ". In a YAML file, a sweep is a list in brackets" if isinstance(value, str) and "," in value else ""
+
+
+def same(value: Any, default: Any) -> bool:
+    """Equal, where True is not 1 and no setting equals an object such as an array."""
+    plain = default is None or isinstance(default, int | float | str | dict | list | tuple)
+    return plain and bool(value == default) and isinstance(value, bool) == isinstance(default, bool)

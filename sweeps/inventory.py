@@ -29,6 +29,7 @@ class Inventory:
                 for config_id, seeds in by_config(table):
                     pieces[config_id].append(seeds)
         self.seeds = {config_id: np.unique(np.concatenate(arrays)) for config_id, arrays in pieces.items()}
+        self.repeated = sum(sum(map(len, arrays)) - len(self.seeds[key]) for key, arrays in pieces.items())
         self.errors = {key: error for key, error in errors.items() if not self._has(*key)}
 
     def _has(self, config_id: str, seed: int) -> bool:

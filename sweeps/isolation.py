@@ -7,6 +7,7 @@ import atexit
 import contextlib
 import functools
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -32,14 +33,15 @@ class _Child:
         self.config: Planned | None = None
         self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (it lives as long as the child)
         self._forwarded = 0
+        self._scratch = tempfile.mkdtemp(prefix="lcs-run-")  # a child that is killed cannot tidy up
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-m", __name__, str(theirs.fileno()), str(os.getpid())],
+            [sys.executable, "-P", "-u", "-m", __name__, str(theirs.fileno()), str(os.getpid()), self._scratch],
             pass_fds=[theirs.fileno()],
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=self._output,
             start_new_session=True,
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._scratch},
         )
         theirs.close()
 
@@ -57,6 +59,7 @@ class _Child:
         self.process.wait()
         self.pipe.close()
         self._output.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 _child = functools.cache(_Child)
@@ -109,8 +112,8 @@ def close() -> None:
 class _Server:
     """The child's side. The clock stops while the engine is compiled or loaded, and starts again from zero."""
 
-    def __init__(self, pipe: Connection, parent: int) -> None:
-        self._pipe, self._parent = pipe, parent
+    def __init__(self, pipe: Connection, parent: int, scratch: str) -> None:
+        self._pipe, self._parent, self._scratch = pipe, parent, scratch
         self._lock = threading.Lock()
         self._running = self._timed = False
 
@@ -125,6 +128,7 @@ class _Server:
                 with self._lock:
                     self._running = self._timed = False
                     self._pipe.send(outcome)
+        self._leave()
 
     def _start(self) -> None:
         self._running = True
@@ -141,8 +145,13 @@ class _Server:
             while os.getppid() == self._parent:
                 self._report()
                 time.sleep(_POLL_SECONDS / 4)
+        self._leave()
+
+    def _leave(self) -> None:
+        """The parent is gone."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
         os._exit(1)
 
 
 if __name__ == "__main__":
-    _Server(Connection(int(sys.argv[1])), int(sys.argv[2])).serve()
+    _Server(Connection(int(sys.argv[1])), int(sys.argv[2]), sys.argv[3]).serve()

@@ -53,7 +53,11 @@ def parse_value(key: str, text: str) -> Any:
         return _parse_paths(key, text)
     try:
         return _value_of(key, _parser().parse_override(f"key={text}"))
-    except HydraException as error:
+    except InputError:
+        raise
+    except (HydraException, ValueError) as error:
+        if text.rstrip().endswith(","):
+            raise InputError(f"{key}={text} ends in a comma. The values of a sweep have no spaces between") from None
         reason = str(error).splitlines()[0]
         raise InputError(
             f"Cannot read the value of {key}={text}: {reason}. "
@@ -80,6 +84,8 @@ def _parse_paths(key: str, text: str) -> Any:
     """Names that Hydra would refuse or take for numbers (~/é.txt, 2024) stand as they are typed."""
     try:
         value = _value_of(key, _parser().parse_override(f"key={text}"))
+        if isinstance(value, list) and key != "out":
+            raise InputError(f"A sweep has no brackets on the command line: {key}={text.strip('[]')}")
         if all(isinstance(path, str) for path in values_of(value)) and not (key == "out" and isinstance(value, Sweep)):
             return value
     except HydraException:

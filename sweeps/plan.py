@@ -70,6 +70,7 @@ def make_plan(request: Request) -> Plan:
         if need:
             warnings[f"{group}.{name} has no effect on {group}={option} here: it needs {need}"] = None
     blueprints = expander.blueprints.values()
+    warnings |= dict.fromkeys(warning for blueprint in blueprints for warning in blueprint.warnings)
     libraries.update(*(blueprint.source.libraries for blueprint in blueprints if blueprint.source))
     assets = {name: content for blueprint in blueprints for name, content in blueprint.assets.items()}
     return Plan(list(configs.values()), assets, distributions_of(libraries), tuple(warnings))
@@ -108,6 +109,8 @@ def _check_keys(request: Request, expander: Expander) -> None:
     for grid, as_written in zip(request.grids, request.as_written, strict=True):
         for key in (*grid.settings, *grid.paired, *sorted(request.typed - grid.settings.keys())):
             users.setdefault(key, []).extend([grid] if key in request.typed else [grid, as_written])
+        for key in sorted(as_written.own - request.typed):
+            expander.check_key(key, [grid, as_written])
     for key, grids in users.items():
         expander.check_key(key, grids)
 
@@ -167,7 +170,7 @@ def _review(algorithm: Variant, env: Variant) -> list[str]:
         return []
     subject += f" on env={env.component.label}"
     try:
-        with as_bad_input(subject), plugins.importing_from(algorithm.pack):
+        with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
             return [f"{subject}: {warning}" for warning in algorithm.instance.review(env.instance)]
     except InputError as error:
         raise InputError(f"{subject}: {'algorithm.' * isinstance(error, ParameterError)}{error}") from None

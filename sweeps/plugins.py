@@ -13,7 +13,7 @@ import sys
 import sysconfig
 import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -40,27 +40,29 @@ def find(target: str, folders: Sequence[Path], data_files: Sequence[str] = ()) -
     if root is None:
         file = module.replace(".", "/") + ".py"
         places = ", ".join(map(str, dict.fromkeys(folders)))
-        raise InputError(f"Cannot find the module of _target_ '{target}': there is no {file} in {places}")
+        raise InputError(
+            f"Cannot find the module of _target_ '{target}': there is no {file} in {places}. "
+            "A target is a class or function at the top level of a module"
+        )
     package = module.partition(".")[0]
     if package in sys.stdlib_module_names:
         raise InputError(f"_target_ '{target}': the module name {package} belongs to Python itself. Rename the file")
-    installed = root.name in _SITE_PACKAGES or root == Path(sysconfig.get_path("purelib"))
-    files, libraries = _with_imports(root, module, package if installed else None)
+    files, libraries = _with_imports(module, root, [] if _is_installed(root) else [root, *folders])
     for name in data_files:
         if not (root / name).is_file() or ".." in Path(name).parts or Path(name).is_absolute():
             raise InputError(f"_files_ names '{name}', which is not a file inside {root}")
-        files.add(root / name)
-    pack = _pack(root, files)
-    return Source(checksum(pack), None if installed else pack, frozenset(libraries))
+        files[Path(name).as_posix()] = root / name
+    pack = _pack(target, files)
+    return Source(checksum(pack), None if _is_installed(root) else pack, frozenset(libraries))
 
 
 @contextlib.contextmanager
-def importing_from(pack: bytes | None) -> Iterator[None]:
-    """Let imports see this pack's modules, and no other version of them that the process has loaded."""
-    if pack is None:
+def importing_from(*packs: bytes | None) -> Iterator[None]:
+    """Let imports see these packs' modules, and no other version of them that the process has loaded."""
+    if not any(packs):
         yield
         return
-    folder, names, modules = _unpacked(pack)
+    folder, names, modules = _unpacked(frozenset(filter(None, packs)))
 
     def take_out() -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in names}
@@ -82,12 +84,22 @@ def resolve(target: str) -> Any:
 
 
 @functools.cache
-def _unpacked(pack: bytes) -> tuple[tempfile.TemporaryDirectory[str], set[str], dict[str, ModuleType]]:
-    folder = tempfile.TemporaryDirectory(prefix="lcs-plugin-")
-    with zipfile.ZipFile(io.BytesIO(pack)) as archive:
-        archive.extractall(folder.name)
-        sources = [name for name in archive.namelist() if name.endswith(".py")]
+def _unpacked(packs: frozenset[bytes]) -> tuple[tempfile.TemporaryDirectory[str], set[str], dict[str, ModuleType]]:
+    """Into one folder, since an algorithm and an environment may be parts of one package."""
+    folder, sources = tempfile.TemporaryDirectory(prefix="lcs-plugin-"), []
+    contents: dict[str, int] = {}
+    for pack in packs:
+        with zipfile.ZipFile(io.BytesIO(pack)) as archive:
+            for entry in archive.infolist():
+                if contents.setdefault(entry.filename, entry.CRC) != entry.CRC:
+                    raise InputError(f"The algorithm and the environment have different files named {entry.filename}")
+            archive.extractall(folder.name)
+            sources += [name for name in archive.namelist() if name.endswith(".py")]
     return folder, {name.partition("/")[0].removesuffix(".py") for name in sources}, {}
+
+
+def _is_installed(root: Path) -> bool:
+    return root.name in _SITE_PACKAGES or root == Path(sysconfig.get_path("purelib"))
 
 
 def _module_file(root: Path, module: str) -> Path | None:
@@ -104,24 +116,33 @@ def _installed_root(module: str) -> Path | None:
     return next((Path(place).parent for place in places if place and _module_file(Path(place).parent, module)), None)
 
 
-def _with_imports(root: Path, module: str, only_package: str | None) -> tuple[set[Path], set[str]]:
-    """The files under `root` that the module's import statements reach, and the packages that they reach elsewhere."""
-    files: set[Path] = set()
-    named: set[str] = set()
+def _with_imports(module: str, root: Path, folders: Sequence[Path]) -> tuple[dict[str, Path], set[str]]:
+    """The files that the module's import statements reach, by their names in the pack; and the installed packages.
+
+    Only what pip has installed has a version to go by. Any other package on Python's path, such as a lab's own in an
+    editable install, is packed whole.
+    """
+    files: dict[str, Path] = {}
+    libraries: set[str] = set()
+    seen: set[str] = set()
     waiting = [module]
     while waiting:
         name = waiting.pop()
         package = name.partition(".")[0]
-        if not name or package in _NEVER_PACKED:
+        if not name or name in seen or package in _NEVER_PACKED:
             continue
-        named.add(package)
+        seen.add(name)
         waiting.append(name.rpartition(".")[0])
-        file = _module_file(root, name) if only_package in (None, package) else None
-        if file and file not in files:
-            files.add(file)
+        homes = [root] if package == module.partition(".")[0] else folders
+        home = next((folder for folder in homes if _module_file(folder, name)), None)
+        if home is None and (home := _installed_root(name)) and (_is_installed(home) or not folders):
+            libraries.add(package)
+        elif home and (file := _module_file(home, name)):
+            whole = (home / package).rglob("[!.]*") if home not in homes and name == package else ()
+            found = [file, *(path for path in whole if path.is_file() and "__pycache__" not in path.parts)]
+            files |= {path.relative_to(home).as_posix(): path for path in found}
             waiting += _imports(file, name if file.name == "__init__.py" else name.rpartition(".")[0])
-    local = {file.relative_to(root).parts[0].removesuffix(".py") for file in files} - {only_package}
-    return files, named - local
+    return files, libraries - {name.partition("/")[0].removesuffix(".py") for name in files if folders}
 
 
 def _imports(file: Path, package: str) -> Iterator[str]:
@@ -138,17 +159,17 @@ def _imports(file: Path, package: str) -> Iterator[str]:
                 yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
-def _pack(root: Path, files: set[Path]) -> bytes:
+def _pack(target: str, files: Mapping[str, Path]) -> bytes:
     """The same bytes on any machine: fixed dates, no compression, and one kind of line end in source files."""
-    if sum(file.stat().st_size for file in files) > MAX_PLUGIN_BYTES:
-        raise InputError(f"The plug-in in {root} is over the limit of {MAX_PLUGIN_BYTES:,} bytes")
+    if sum(file.stat().st_size for file in files.values()) > MAX_PLUGIN_BYTES:
+        raise InputError(f"{target}, with what it imports, is over the limit of {MAX_PLUGIN_BYTES:,} bytes")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for file in sorted(files):
+        for name, file in sorted(files.items()):
             content = file.read_bytes()
             if file.suffix == ".py":
                 content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-            entry = zipfile.ZipInfo(file.relative_to(root).as_posix())
+            entry = zipfile.ZipInfo(name)
             entry.create_system = 3
             archive.writestr(entry, content)
     return packed.getvalue()

@@ -37,8 +37,7 @@ class _Expected(NamedTuple):
 
 
 def obstacle_to(config: Planned) -> str | None:
-    reasons = (obstacle(Component.from_json(component)) for component in (config.algorithm, config.env))
-    return next(filter(None, reasons), None)
+    return next(filter(None, map(obstacle, config.components)), None)
 
 
 def assets_of(store: Store, configs: Collection[Planned]) -> dict[str, bytes]:

@@ -13,6 +13,7 @@ from omegaconf.errors import OmegaConfBaseException
 from lcs_core import ZCS, Budget, InputError, Parameters, Record
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import fields_of
+from lcs_core.paths import user_path
 
 from . import experiments
 from .catalog import DEFAULTS, Catalog
@@ -145,7 +146,9 @@ def _cluster(catalog: Catalog, settings: Settings) -> Cluster:
 def _out(value: Any, names: list[str]) -> Path | None:
     if value is None:
         return None
-    text = str(resolved({"out": str(_single("out", value)), "experiment": "+".join(names)})["out"])
+    if not isinstance(_single("out", value), str):
+        raise InputError(f"out must be text, and YAML has read it as {value!r}. Put it in quotes")
+    text = str(resolved({"out": value, "experiment": "+".join(names)})["out"])
     if not text.strip():
         raise InputError("out is empty: name a folder, or leave it out for one under results/")
-    return Path(text).expanduser()
+    return user_path(text)

@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 
 from lcs_analysis import schema
-from lcs_analysis.schema import Component
 from lcs_analysis.store import Planned
 from lcs_core import Curve, Result, Rule
 
@@ -82,7 +81,7 @@ def only(rows: Rows, keys: set[Key]) -> Rows:
 
 @functools.lru_cache(maxsize=1)
 def _description(config: Planned) -> tuple[str, str, str]:
-    algorithm, env = Component.from_json(config.algorithm), Component.from_json(config.env)
+    algorithm, env = config.components
     flat = schema.flat_parameters(algorithm, env, json.loads(config.budget), json.loads(config.record))
     return algorithm.label, env.label, json.dumps(flat)
 

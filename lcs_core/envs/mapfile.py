@@ -10,12 +10,12 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_MAP_LINES
+from ..paths import user_path
 from .layout import layout_of
 from .references import distances
 
@@ -98,7 +98,7 @@ def read_map(path: str | os.PathLike[str]) -> str:
     """The canonical cells of a map file."""
     source = os.fspath(path)
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(MAX_MAP_BYTES + 1)
         if len(data) > MAX_MAP_BYTES:
             raise MapError(source, f"the file is over the limit of {MAX_MAP_BYTES:,} bytes")

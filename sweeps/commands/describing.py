@@ -10,6 +10,7 @@ from lcs_core import Budget, GridWorld, InputError, Record, check_algorithm, che
 from lcs_core.envs.drawing import describe
 from lcs_core.errors import suggest
 from lcs_core.parameters import Field, fields_of
+from lcs_core.paths import user_path
 from lcs_core.runner import measure_of, references_of
 
 from ..catalog import GROUPS, Catalog
@@ -58,7 +59,7 @@ def show(what: str, overrides: Sequence[str], config_dir: ConfigDir) -> None:
     catalog = Catalog(config_dir)
     parsed = parse([what, *overrides] if what.startswith(("env=", "env.")) else overrides)
     if not what.startswith(("env=", "env.")):
-        path = Path(what).expanduser()
+        path = user_path(what)
         is_file = what not in catalog.options("env") and (path.exists() or path.suffix or len(path.parts) > 1)
         parsed.settings.update({"env": "map", "env.path": what} if is_file else {"env": what})
     for _, variant in _variants(Expander(catalog), parsed, ["env"]):
@@ -121,7 +122,8 @@ def _adopt(expander: Expander, catalog: Catalog, target: str) -> tuple[str, str]
         raise InputError(f"Name the class, as in my_module.MyClass, or the option, as in algorithm=NAME; not {target}")
     own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
     blueprint = Blueprint("algorithm", target, {"_target_": target}, [*own, Path.cwd()])
-    blueprint.group = "env" if blueprint.makes_environments else "algorithm"
+    with importing_from(blueprint.pack):
+        blueprint.group = "env" if blueprint.makes_environments() else "algorithm"
     expander.blueprints[blueprint.group, target] = blueprint
     return blueprint.group, target
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lcs_analysis.schema import Component, flat_parameters
+from lcs_analysis.schema import flat_parameters
 from lcs_analysis.store import Planned
 
 from ..display import MAX_ROWS, show_table
@@ -23,7 +23,7 @@ def show_configurations(configs: Sequence[Planned], counts: Mapping[str, Sequenc
 
 
 def _settings(config: Planned) -> dict[str, Any]:
-    algorithm, env = Component.from_json(config.algorithm), Component.from_json(config.env)
+    algorithm, env = config.components
     flat = flat_parameters(algorithm, env, json.loads(config.budget), json.loads(config.record))
     revisions = {"algorithm_revision": algorithm.revision, "env_revision": env.revision}
     return {"algorithm": algorithm.label, "env": env.label} | flat | revisions

@@ -7,9 +7,11 @@ from pathlib import Path
 from lcs_analysis import schema
 from lcs_analysis.store import Store, StoredFile
 from lcs_core import InputError
+from lcs_core.paths import user_path
 
-from .. import interrupts, provenance, replay
+from .. import health, interrupts, provenance, replay
 from ..display import count, note, say
+from ..inventory import Inventory
 from ..outcome import SweepError
 from ..rows import Key, keys_of, only
 from ..writer import Writer, check_usable, rows_of
@@ -17,9 +19,12 @@ from ..writer import Writer, check_usable, rows_of
 
 def merge(out: Path, folders: Sequence[Path]) -> None:
     """Add to `out`, new or not, what it lacks. Folders that disagree about a run are refused before any writing."""
-    out = out.expanduser()
+    out = user_path(out)
     check_usable(out)
     sources = [store for store in map(Store, folders) if store.path.resolve() != out.resolve()]
+    for store in sources:
+        for problem in health.problems(store, Inventory(store), store.planned()):
+            raise InputError(problem)
     assets = {name: content for s in sources for name, content in replay.assets_of(s, s.planned().values()).items()}
     if not (out / schema.MARKER).exists():
         _new_runs(None, sources)  # so that a refusal leaves no empty folder behind
@@ -42,7 +47,8 @@ def merge(out: Path, folders: Sequence[Path]) -> None:
         except OSError as error:
             raise SweepError(f"Cannot go on writing to {out}: {error.strerror}. The folder is intact") from error
         shards = writer.store.files("runs")
-        total = sum(len(shard.read(columns=["seed"])) for shard in shards)
+        merged = Inventory(writer.store)
+        total = sum(map(len, merged.seeds.values())) + len(merged.errors)
     say(f"{out} has {count(total, 'run')}. {count(repeated, 'duplicate')} left out.")
     engines = {json.dumps(provenance.engine_of(shard.metadata["provenance"])) for shard in shards}
     if len(engines) > 1:
@@ -56,7 +62,6 @@ def _new_runs(target: Store | None, sources: Sequence[Store]) -> tuple[dict[Stor
     repeated = 0
     for store in [target, *sources] if target else sources:
         for shard, table in store.read_runs(["config_id", "seed", "digest"]):
-            shard.check()
             fresh = set()
             for key, digest in zip(keys_of(table), table["digest"].to_pylist(), strict=True):
                 if shard.holds_failures or key not in known:

@@ -10,7 +10,7 @@ from lcs_analysis.store import Store
 from lcs_analysis.summary import summary_for_terminal
 from lcs_core import InputError
 
-from .. import interrupts, provenance, replay
+from .. import health, interrupts, provenance, replay
 from ..cluster import Cluster
 from ..display import count, note, say, show_table
 from ..driver import run_plan
@@ -48,9 +48,12 @@ def resume(folder: Path, overrides: Sequence[str], config_dir: ConfigDir, quiet:
     """Finish every plan that a folder holds, from the folder alone."""
     cluster, store = read_cluster(overrides, config_dir, "local"), Store(folder)
     with interrupts.handled(), Writer(store.path) as writer:
-        inventory, planned = Inventory(store), []
-        for config in store.planned().values():
-            if inventory.stored(config) < config.seeds.count and (reason := replay.obstacle_to(config)):
+        inventory, everything, planned = Inventory(store), store.planned(), []
+        abandoned = health.abandoned(inventory, everything)
+        for config in everything.values():
+            if config.config_id in abandoned:
+                note(f"Configuration {config.config_id} is left as it is: its plug-in has been edited since it failed.")
+            elif inventory.stored(config) < config.seeds.count and (reason := replay.obstacle_to(config)):
                 note(f"Warning: configuration {config.config_id} stays unfinished: {reason}")
             else:
                 planned.append(config)

@@ -8,6 +8,7 @@ import numpy as np
 
 from lcs_analysis.store import Store
 
+from .. import health
 from ..display import count, say
 from ..inventory import Inventory
 from ..rows import Key
@@ -43,14 +44,19 @@ def status(folder: Path) -> bool:
     totals = ", ".join(f"{sum(numbers):,} {name}" for name, numbers in columns.items())
     say(f"{store.path}: {count(len(planned), 'configuration')}; {totals}")
 
-    _show_errors(inventory.errors)
-    for damage in inventory.damaged:
-        say(f"\n{damage}")
+    abandoned = health.abandoned(inventory, planned)
+    errors = {key: error for key, error in inventory.errors.items() if key[0] not in abandoned}
+    _show_errors(errors)
+    if abandoned:
+        say(f"\n{count(len(abandoned), 'configuration')} failed under a plug-in that has been edited since.")
+    problems = [*health.problems(store, inventory, planned), *filter(None, [health.repeats(store, inventory)])]
+    for problem in problems:
+        say(f"\n{problem}")
     for stray in store.strays():
         say(f"\n{stray} is not a file of ours. lcs passes over it, but pandas.read_parquet would not.")
-    if sum(columns["failed"]) or sum(columns["missing"]):
+    if any(any(counts[config_id][1:]) for config_id in planned.keys() - abandoned):
         say(f"\nUnless a sweep is still running, finish with: lcs resume {shlex.quote(str(store.path))}")
-    return not (inventory.errors or inventory.damaged)
+    return not (errors or problems)
 
 
 def _show_errors(errors: dict[Key, str]) -> None:

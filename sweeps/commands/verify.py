@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from lcs_analysis.store import Store
+from lcs_analysis.store import DamagedFile, Store
 from lcs_core import InputError
 
-from .. import interrupts, provenance, replay
+from .. import health, interrupts, provenance, replay
 from ..backends import open_backend
 from ..display import count, note, say
 from ..inventory import Inventory
@@ -23,13 +23,11 @@ def verify(
     """Check every file, and replay `size` runs, or all. Return whether all is as it should be."""
     cluster, store = read_cluster(overrides, config_dir, "serial"), Store(folder)
     inventory, planned = Inventory(store), store.planned()
-    for damage in inventory.damaged:
-        say(damage)
+    problems = list(health.problems(store, inventory, planned))
+    for problem in problems:
+        say(problem)
 
-    obstacles = {
-        config_id: replay.obstacle_to(planned[config_id]) if config_id in planned else "its plan is gone"
-        for config_id in inventory.seeds
-    }
+    obstacles = {config_id: replay.obstacle_to(planned[config_id]) for config_id in inventory.seeds.keys() & planned}
     left_out: Counter[str] = Counter()
     for config_id, reason in obstacles.items():
         if reason:
@@ -38,7 +36,7 @@ def verify(
         say(f"{count(runs, 'run')} cannot be replayed here: {reason}")
     chosen = replay.sample(inventory.shards, {config_id for config_id, reason in obstacles.items() if not reason}, size)
     if not chosen:
-        if inventory.damaged or left_out:
+        if problems or left_out:
             return False
         raise InputError(f"{store.path} has no successful run to replay")
 
@@ -50,10 +48,13 @@ def verify(
         interrupts.handled(),
         open_backend(cluster, provenance.engine_of(provenance.describe("", libraries))) as backend,
     ):
-        differences = replay.replay(store, planned, chosen, backend, cluster.run_timeout, quiet)
+        try:
+            differences = replay.replay(store, planned, chosen, backend, cluster.run_timeout, quiet)
+        except DamagedFile:  # a map or a plug-in's source, which is among the problems
+            return False
     for difference in differences[:_DIFFERENCES_SHOWN]:
         say(f"Differs: {difference}")
     replayed, stored = len(set().union(*chosen.values())), sum(map(len, inventory.seeds.values()))
     verdict = f"{len(differences):,} differ" if differences else "all are identical, bit for bit"
     say(f"Replayed {replayed:,} of {count(stored, 'run')}: {verdict}.")
-    return not (differences or inventory.damaged or left_out)
+    return not (differences or problems or left_out)

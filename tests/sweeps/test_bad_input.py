@@ -62,6 +62,11 @@ from sweep_support import QUICK, planned, write
         ("cluster=remote", ["cluster.address"]),
         ("cluster=remote cluster.address=local", ["cluster.address", "HOST:PORT"]),
         ("cluster=local cluster.address=127.0.0.1:1", ["cluster=remote"]),
+        ("env=map env.path=~nobody_here/a.txt", ["~nobody_here/a.txt"]),
+        ("env=map env.path=[a.txt,b.txt]", ["env.path=a.txt,b.txt"]),
+        ("algorithm.tau=0, seeds=1", ["no spaces"]),
+        ("--config-dir ~nobody_here", ["no such folder"]),
+        pytest.param("seeds=" + "9" * 5000, ["seeds"], id="5000 digits"),
         ("--config-dir absent", ["absent", "no such folder"]),
         # The stated limits
         ("algorithm.population_size=1e9", ["algorithm.population_size", "1,000,000"]),

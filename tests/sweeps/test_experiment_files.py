@@ -96,7 +96,20 @@ def test_files_in_hydras_own_style_work_however_they_are_saved(lcs, encoding, ne
         ("algorithm.gamma: [0,71, 0,9]", "decimal comma"),
         ("algorithm.tau: 0.1, 0.2", "list in brackets"),
         ("algorithm: {tua: 1}", "did you mean 'algorithm.tau'"),
-        ("sweeps: [{seeds: 1}]", "Unknown key 'sweeps'"),
+        ("sweeps: [{seeds: 1}]", "did you mean 'sweep'"),
+        ("", "holds nothing"),
+        ("sweep: []", "is empty"),
+        ("paired: [{seeds: 1}]", "a list under each key"),
+        ("env: woods1,woods7", "env: [woods1,woods7]"),
+        ("algorithm.population_size: 0400", "line 1: YAML can read 0400"),
+        ("algorithm.initial_strength: [0.5, 1,05]", "decimal comma"),
+        ("out: 1.10", "quotes"),
+        ("sweep: [{algorithm.tau: 0}, {algorithm: random, algorithm.tau: 0}]", "'algorithm.tau' for random"),
+        pytest.param(
+            "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)),
+            "limit",
+            id="aliases",
+        ),
         ("sweep: [3]", "mine.yaml"),
         ("algorithm.tau: []", "empty list"),
         ("algorithm.tau: 0\nalgorithm: {tau: 1}", "set twice"),
@@ -106,7 +119,7 @@ def test_files_in_hydras_own_style_work_however_they_are_saved(lcs, encoding, ne
         ("include: [mine]", "includes itself"),
         ("sweep: [{out: a}, {out: b}]", "same for every grid"),
         ("seeds: 1\n\talgorithm: zcs", "line 2"),
-        ("- seeds: 1", "not a list"),
+        ("- seeds: 1", "holds a list"),
         ("42", "mine.yaml"),
         pytest.param("#" * 1_000_001, "limit", id="huge"),
     ],
@@ -124,7 +137,7 @@ def test_utf16_is_refused_by_name(lcs, group):
     assert (done.status, "mine.yaml is not UTF-8" in done.err) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["algorithm/zcs.yaml", "env/woods1.yaml", "config.yaml"])
+@pytest.mark.parametrize("name", ["algorithm/zcs.yaml", "env/woods1.yaml", "config.yaml", "experiment/tau.yml"])
 def test_a_file_that_a_built_in_would_hide_is_an_error(lcs, name):
     write(Path("conf", name), "tau: 0.5")
     done = lcs("plan", "--config-dir", "conf")
@@ -152,3 +165,17 @@ def test_every_shipped_algorithm_runs_on_every_kind_of_task(lcs):
     )
     assert done.status == 0, done.err
     assert len(load("o").runs) == 2 * len(Catalog().options("algorithm"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}\nenv: {slip: 0.2}",
+        "\ufeff# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}",
+        "defaults: [zcs, /env@_global_.env: woods7]",
+    ],
+)
+def test_an_option_cannot_change_the_options_that_it_is_swept_beside(lcs, text):
+    write("conf/algorithm/mine.yaml", text)
+    done = lcs("plan", "--config-dir", "conf", "algorithm=zcs,mine")
+    assert (done.status, "reaches outside its group" in done.err) == (2, True), done.err

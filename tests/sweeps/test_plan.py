@@ -132,3 +132,8 @@ def test_plan_counts_a_million_runs_and_writes_nothing(lcs):
     assert "10,000 configurations, 1,000,000 runs: 0 stored, 1,000,000 to do" in done.out
     assert len(done.out.splitlines()) < 70
     assert list(Path().iterdir()) == []
+
+
+def test_an_environment_is_named_for_the_map_that_it_has():
+    configs = planned("env=woods1", "env.cells=woods1,woods7,'F.'").configs
+    assert [config.components[1].label for config in configs] == ["woods1", "woods7", "map"]

@@ -159,3 +159,67 @@ def test_xcsf_leaving_the_interpreter_over_a_misspelt_parameter_fails_only_its_o
     runs = load("o").runs
     assert (done.status, list(runs.status)) == (1, ["failed", "failed", "ok", "ok"])
     assert "pop_sise" in runs.error[0]
+
+
+def test_a_subclass_with_its_own_constructor_runs_as_it_was_planned(lcs):
+    write(
+        "mine.py",
+        """
+        from __future__ import annotations
+        from typing import TYPE_CHECKING
+        from lcs_core import GridWorld
+
+        if TYPE_CHECKING:
+            from collections.abc import Sequence
+
+        class Maze(GridWorld):
+            def __init__(self, bits: int = 0, unused: Sequence[int] = (), **others):
+                super().__init__(others.get("cells", "maze4"), bits)
+    """,
+    )
+    write("conf/env/mine.yaml", "_target_: mine.Maze")
+    options = ("--config-dir", "conf", "env=mine", "algorithm=random", "budget.episodes=1", "cluster=serial", "out=o")
+    assert lcs("run", *options, "env.bits=1", "seeds=1").status == 0
+    assert list(load("o").runs.optimal_steps) == [3.5]
+    assert "a whole number" in lcs("plan", *options, "env.bits=0.5").err
+
+
+def test_a_helper_anywhere_on_pythons_path_is_part_of_the_revision(lcs, monkeypatch):
+    write_corridor()
+    shutil.move("parts", write("elsewhere/README", "").parent)
+    monkeypatch.syspath_prepend(Path("elsewhere").resolve())
+    before = corridor_ids()
+    write("elsewhere/parts/numbers.py", "PRIZE = 10")
+    assert corridor_ids() != before
+
+
+def test_an_algorithm_and_an_environment_can_share_a_package(lcs):
+    write("lab/__init__.py", "")
+    write("lab/lazy.py", "")
+    write("lab/walker.py", WALKER.replace("time.sleep(self.pause)", "from . import lazy"))
+    write("lab/world.py", "from lcs_core import GridWorld\ndef make(): return GridWorld()")
+    write("conf/algorithm/a.yaml", "_target_: lab.walker.Walker")
+    write("conf/env/e.yaml", "_target_: lab.world.make")
+    options = ("--config-dir", "conf", "algorithm=a", "env=e", "budget.episodes=1", "seeds=1", "cluster=serial")
+    assert lcs("run", *options).status == 0
+    assert lcs("check", "lab.world.make").out.startswith("env=")
+
+
+def test_a_file_that_a_parameter_names_gets_a_warning(lcs):
+    write("data.txt", "")
+    assert "_files_" in lcs("plan", *write_walker(), "algorithm.unless=data.txt").err
+
+
+def test_a_parameter_whose_default_is_an_array_can_be_set(lcs):
+    write("walker.py", WALKER + "\n    import numpy\n    def make(weights=numpy.ones(2)):\n        return Walker()")
+    write("conf/algorithm/mine.yaml", "_target_: walker.make")
+    assert len(ids("algorithm=mine", "algorithm.weights=[1,1],[1,2]", config_dir="conf")) == 2
+
+
+def test_mending_a_plugin_leaves_its_folder_in_order(lcs):
+    command = ("run", *write_walker(), "algorithm.fault=exception", "cluster=serial", "seeds=2", "out=o")
+    assert lcs(*command).status == 1
+    write("walker.py", WALKER.replace("1 / 0", "1"))
+    assert lcs(*command).status == lcs("resume", "o", "cluster=serial").status == 0
+    done = lcs("status", "o")
+    assert (done.status, "1 failed" in done.out, "edited since" in done.out) == (0, True, True)

@@ -233,3 +233,32 @@ def test_merging_twice_keeps_a_failure_that_nothing_has_made_good(lcs):
     for _ in range(2):
         lcs("merge", "all", "a", "b")
         assert sorted(pd.read_parquet("all/runs").status) == ["failed", "failed", "ok", "ok"]
+
+
+@pytest.mark.parametrize(("pattern", "expected"), [("plans/*", "plans/ is gone"), ("assets/*", "is missing")])
+def test_a_lost_plan_or_map_is_named_and_the_same_command_restores_it(lcs, pattern, expected):
+    run("out=o")
+    next(Path("o").glob(pattern)).unlink()
+    for command, status in (("status o", 1), ("verify o", 1), ("merge new o", 2)):
+        done = lcs(*command.split())
+        assert (done.status, expected in done.out + done.err) == (status, True)
+    assert run("out=o").succeeded == 0
+    assert lcs("verify", "o").status == 0
+
+
+def test_folders_copied_over_each_other_are_pointed_out_and_merge_mends_them(lcs):
+    run("out=a")
+    shutil.copytree(run("seeds=5", "out=b"), "a", dirs_exist_ok=True)
+    done = lcs("status", "a")
+    assert (done.status, "3 runs twice" in done.out) == (1, True)
+    lcs("merge", "mended", "a")
+    assert_same_results("mended", "b")
+
+
+def test_the_sample_before_resuming_reaches_the_one_configuration_that_is_to_grow(lcs):
+    run("algorithm.tau=range(0,1,0.01)", "seeds=1", "budget.episodes=5", "out=o")
+    rewrite("o", source_digest="0" * 16)
+    run("env=maze4", "seeds=1", "out=changed")
+    rewrite("changed", NUDGED_METRIC, source_digest="0" * 16)
+    lcs("merge", "o", "changed")
+    assert "Refusing to mix" in lcs("run", *RULES, "env=maze4", "out=o").err
