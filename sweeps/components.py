@@ -167,6 +167,11 @@ def is_built_in(component: Component) -> bool:
     return component.target.startswith("lcs_core.")
 
 
+def is_self_contained(component: Component) -> bool:
+    """It runs no code but ours. A Gymnasium id can name any module."""
+    return is_built_in(component) and component.target != "lcs_core.GymnasiumTask"
+
+
 def obstacle(component: Component) -> str | None:
     """Why this machine cannot compute the stored component's runs, if it cannot."""
     if component.code:

@@ -1,22 +1,26 @@
 """One run of a stored configuration, wherever it happens: in the driver, on a worker, or in a replay."""
 
+import functools
 import json
 import re
 import time
 import traceback
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import lcs_core
+from lcs_analysis.schema import Component
 from lcs_analysis.store import Planned
 from lcs_core import Budget, InputError, Record, Result, jit
 from lcs_core.runner import references_of
 
 from . import interrupts
-from .components import Assets, build, obstacle, pack_of
+from .components import Assets, build, is_self_contained, obstacle, pack_of
 from .plugins import importing_from
 
 MAX_ERROR_LENGTH = 4_000
+
+_reusable: dict[Planned, list[Any]] = {}
 
 
 class Outcome(NamedTuple):
@@ -28,16 +32,11 @@ class Outcome(NamedTuple):
 
 
 def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], None] = lambda: None) -> Outcome:
-    """Everything is built anew, so that no run can leave anything to the next. `on_start` marks the timed part."""
+    """`on_start` is called where the timed part begins."""
     try:
-        parts = config.components
-        for reason in filter(None, map(obstacle, parts)):
-            raise InputError(reason)
-        budget, record = Budget(**json.loads(config.budget)), Record(**json.loads(config.record))
+        parts, budget, record = _settings(config)
         with importing_from(*(pack_of(part, assets) for part in parts)):
-            algorithm, environment = (build(part, assets) for part in parts)
-            if parts[1].is_grid:
-                references_of(environment)  # solved once per map, which is not this run's cost
+            algorithm, environment = _instances(config, parts, assets)
             on_start()
             started = time.process_time() - jit.registry.seconds
             result = lcs_core.run(algorithm, environment, budget, seed, record)
@@ -45,6 +44,26 @@ def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], N
     except BaseException as error:  # a plug-in may call sys.exit
         interrupts.check()
         return Outcome(None, _describe(error))
+
+
+@functools.lru_cache(maxsize=1)
+def _settings(config: Planned) -> tuple[tuple[Component, Component], Budget, Record]:
+    for reason in filter(None, map(obstacle, config.components)):
+        raise InputError(reason)
+    return config.components, Budget(**json.loads(config.budget)), Record(**json.loads(config.record))
+
+
+def _instances(config: Planned, parts: Sequence[Component], assets: Assets) -> list[Any]:
+    """Whatever has code of others in it is built anew, so that no run can leave anything to the next."""
+    if config not in _reusable:
+        instances = [build(part, assets) for part in parts]
+        if parts[1].is_grid:
+            references_of(instances[1])  # solved once per map, which is no run's cost
+        if not all(map(is_self_contained, parts)):
+            return instances
+        _reusable.clear()
+        _reusable[config] = instances
+    return _reusable[config]
 
 
 def _describe(error: BaseException) -> str:

@@ -3,12 +3,11 @@
 import json
 from collections import defaultdict
 
-from lcs_analysis.schema import Component
 from lcs_analysis.store import Planned, Store, StoredFile
 
 from . import provenance, replay
 from .backends.base import Backend
-from .components import is_built_in
+from .components import is_self_contained
 from .display import note
 from .inventory import Inventory
 from .outcome import SweepError
@@ -54,9 +53,5 @@ def _sample(shards: list[StoredFile], planned: dict[str, Planned], growing: set[
 
 
 def _is_plain(config: Planned) -> bool:
-    """A plug-in that is only in the folder is code that this command did not ask to run. A Gymnasium id can be too."""
-
-    def is_ours(part: Component) -> bool:
-        return is_built_in(part) and part.target != "lcs_core.GymnasiumTask"
-
-    return all(map(is_ours, config.components)) and not replay.obstacle_to(config)
+    """A plug-in that is only in the folder is code that this command did not ask to run."""
+    return all(map(is_self_contained, config.components)) and not replay.obstacle_to(config)
