@@ -32,7 +32,7 @@ def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
     hosts = members[~members["guest"]].drop_duplicates("slice").set_index("config_id")["slice"]
     others = settings.loc[hosts.index].drop(columns=axis)
     names = sweep.labels(others.loc[sweep.in_order(others.drop(columns="env"))]).rename(hosts)
-    summary = summary.merge(members.assign(line=members["slice"].map(names)))
+    summary = summary.merge(members.assign(line=members["slice"].map(names))).drop_duplicates(["line", "config_id"])
     lines, levels = names.unique().tolist(), sweep.levels(summary[axis])
     is_numeric = all(sweep.is_number(level) for level in levels)
     figure, panels = style.panels(summary["env"].nunique(), 3 if summary["env"].nunique() == 3 else 2)
