@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from lcs_core import InputError
+from lcs_core.paths import user_path
 
 from . import schema
 from .axes import text_of
@@ -31,7 +32,7 @@ _LATEX = str.maketrans(
 
 def export(results: Results, file: str | os.PathLike[str], summary: bool = False) -> None:
     """Write a row per run or, with `summary`, per configuration. The suffix gives the format."""
-    path = Path(file).expanduser()
+    path = user_path(file)
     data: dict[str, Callable[[pd.DataFrame], bytes]] = {".csv": csv_bytes, ".parquet": _parquet}
     writers = data | {".md": _markdown, ".tex": _latex}
     suffix = path.suffix.lower()

@@ -22,7 +22,7 @@ from .store import Planned, Store, StoredFile
 
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
-_READ = [*KEY, "status", "error", *_COUNTS, "metrics"]
+_READ = [*KEY, "status", "error", *_COUNTS, "metrics", "digest"]
 _POINTS_AT_ONCE = 1_000_000
 
 
@@ -171,7 +171,21 @@ def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Path) -> p
             f"{path} has runs of the configuration {unplanned.iloc[0]}, but the file in plans/ that describes it is "
             "gone. Giving the command that made it again restores the file."
         )
-    return frame.drop_duplicates(["_config", "seed"]).sort_values(["_config", "seed"], ignore_index=True)
+    is_repeat = frame.duplicated(["_config", "seed"])
+    if is_repeat.any():
+        _refuse_conflicts(frame, path)
+    return frame[~is_repeat].drop(columns="digest").sort_values(["_config", "seed"], ignore_index=True)
+
+
+def _refuse_conflicts(frame: pd.DataFrame, path: Path) -> None:
+    """A success may replace a failure, but of two different successes neither can be preferred."""
+    distinct = frame.loc[frame["status"] == "ok", [*KEY, "digest"]].drop_duplicates()
+    if len(conflicts := distinct[distinct.duplicated(KEY)]):
+        config_id, seed, _ = conflicts.iloc[0]
+        raise InputError(
+            f"{path} holds different results for seed {seed} of the configuration {config_id}, as when folders from "
+            "different engines are copied over each other. Keep such folders apart."
+        )
 
 
 def _expand(metrics: pa.MapArray) -> pd.DataFrame:

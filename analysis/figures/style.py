@@ -6,7 +6,6 @@ import math
 import os
 import textwrap
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -19,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from lcs_core import InputError
+from lcs_core.paths import user_path
 
 from ..export import write_file
 from ..metrics import REFERENCES
@@ -148,7 +148,7 @@ def render(figure: Figure, suffix: str, dpi: int = _DPI) -> bytes:
 
 def save(figure: Figure, file: str | os.PathLike[str], dpi: int = _DPI) -> None:
     """Write a .png, .pdf or .svg file that has no date in it, and whose fonts a journal accepts."""
-    path = Path(file).expanduser()
+    path = user_path(file)
     if path.suffix.lower() not in _NO_DATES:
         raise InputError(f"{path} must end in .png, .pdf or .svg")
     write_file(path, render(figure, path.suffix.lower(), dpi))

@@ -64,7 +64,9 @@ class Folder:
             self.rows["curves"].append(key | {"curve": name} | curve._asdict())
         self.rows["populations"] += [key | lcs_core.Rule(*rule)._asdict() for rule in metrics.pop("rules", ())]
         counts = {"cpu_s": 0.01, "episodes": 100, "total_steps": 500, "truncated_episodes": metrics.pop("truncated", 0)}
-        self.rows["runs"].append(key | counts | {"status": "ok", "metrics": [*(metrics | references).items()]})
+        self.rows["runs"].append(
+            key | counts | {"status": "ok", "digest": repr(run), "metrics": [*(metrics | references).items()]}
+        )
 
     def load(self):
         """Write what was added since the last call as one plan and one shard, and open the folder."""

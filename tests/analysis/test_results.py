@@ -34,6 +34,14 @@ def test_a_run_in_two_shards_counts_once(folder):
     assert results.curves()["value"].tolist() == [1, 2, 3]
 
 
+def test_a_run_with_two_different_results_is_refused(folder):
+    folder.add([1, 2])
+    folder.load()
+    folder.add([1, 3])
+    with pytest.raises(InputError, match="different results for seed 1"):
+        folder.load()
+
+
 def test_an_empty_folder_gives_empty_frames(folder):
     results = folder.load()
     assert [len(frame) for frame in (results.runs, results.curves(), results.mean_curves(), results.populations())] == [
