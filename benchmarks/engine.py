@@ -112,7 +112,7 @@ def beside_a_bare_step(rounds: int) -> None:
     rows = []
     for name in MAPS:
         # A difference of a few percent needs many short rounds.
-        costs = interleave(without_extensions.jobs(GridWorld(name), runs=2), 10 * rounds)
+        costs = interleave(without_extensions.jobs(GridWorld(name), runs=2), 40 * rounds)
         shipped, bare = costs["shipped"], costs["bare"]
         rows.append((name, shipped.text(NANO), bare.text(NANO), (shipped / bare).text(digits=3)))
     print_table("Extensions switched off, and cut out", ("Map", "Off, ns per step", "Cut out", "Ratio"), rows)
