@@ -49,7 +49,7 @@ def test_every_imported_library_is_declared_with_bounds():
     providers = metadata.packages_distributions()
     imported = {name for folder in ("lcs_core", "analysis", "sweeps") for name in imported_by(folder)}
     needed = {providers[name][0].lower() for name in imported if not name.startswith("lcs_")}
-    assert needed - {"llvmlite"} <= declared  # Numba fixes the version of its own llvmlite
+    assert needed <= declared
 
 
 @pytest.mark.parametrize(
