@@ -77,7 +77,10 @@ def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None
     if "greedy_steps" in {*wanted, *metrics} and "greedy_loops" in outcomes and outcomes["greedy_loops"].any():
         wanted.append("greedy_loops")
     extras = [name for name in wanted if name in outcomes and set(metrics) != {name}]
-    table = table.join(outcomes[extras].groupby(position).mean().dropna(axis="columns", how="all"))
+    beside = outcomes[extras].groupby(position)
+    # A reference is the same in every run, and a mean of it would differ in the last bit from one n to another.
+    exact = {name: beside[name].first() for name in extras if name in REFERENCES}
+    table = table.join(beside.mean().assign(**exact).dropna(axis="columns", how="all"))
     signs = np.where(table["metric"].map(is_cost), 1, -1)
     order = np.lexsort((signs * table["mean"], sweep.group_numbers(axes, sweep.task_columns(axes))))
     return table.take(order).reset_index(drop=True)

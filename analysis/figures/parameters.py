@@ -29,6 +29,8 @@ def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
     summary = _rows_with(summary, axis)
     note, settings = f"Means with 95% intervals; {style.about_runs(summary)}.", sweep.settings_of(summary)
     members = slices(settings, [axis])
+    if members["config_id"].duplicated().any():
+        note += " A configuration is repeated for each value of a setting that does not apply to it."
     hosts = members[~members["guest"]].drop_duplicates("slice").set_index("config_id")["slice"]
     others = settings.loc[hosts.index].drop(columns=axis)
     names = sweep.labels(others.loc[sweep.in_order(others.drop(columns="env"))]).rename(hosts)

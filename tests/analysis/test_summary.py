@@ -7,7 +7,7 @@ import pytest
 from lcs_analysis.axes import labels, swept
 from lcs_analysis.seeds import Seeds
 from lcs_analysis.summary import number, summarize, summary_for_terminal
-from lcs_core import InputError
+from lcs_core import GridWorld, InputError
 
 
 def test_the_interval_is_students(folder):
@@ -64,6 +64,12 @@ def test_yacs_on_a_random_walk_is_ranked_by_its_model(folder):
 def test_greedy_steps_never_stand_without_the_loops_that_they_leave_out(folder):
     folder.add([{"greedy_steps": 1.5, "greedy_loops": 0.25}])
     assert summarize(folder.load(), "greedy_steps")["greedy_loops"].tolist() == [0.25]
+
+
+def test_references_are_exact_whatever_the_number_of_runs(folder):
+    for n in range(1, 40):
+        folder.add([3] * n, population_size=n + 1)
+    assert set(summarize(folder.load())["random_steps"]) == {GridWorld("woods1").references()["random_steps"]}
 
 
 def test_only_the_planned_configurations_and_seeds_are_shown(folder):
