@@ -58,7 +58,8 @@ def _varies(settings: pd.DataFrame, name: str) -> bool:
     column, owner = settings[name], "env" if name.startswith("env") else "algorithm"
     if column.nunique(dropna=False) < 2:
         return False
-    if owner not in settings or (name.startswith("budget.") and column.nunique() > 1):
+    is_shared = name.startswith("budget.") or name in ("env.slip", "env.irrelevant_bits")
+    if owner not in settings or (is_shared and column.nunique() > 1):
         return True
     by_owner = column.groupby(settings[owner])
     unset_is_a_value = ~by_owner.size().index.isin(BUILT_IN) | (not name.startswith("algorithm."))

@@ -14,7 +14,7 @@ from lcs_core import InputError
 
 from . import axes as sweep
 from .intervals import LEVEL, t_quantile, with_interval
-from .metrics import is_cost
+from .metrics import is_cost, shortfall
 from .samples import Sample, Samples, moments
 
 _MAX_SEEDS = 10**9
@@ -118,17 +118,22 @@ def best_configuration(
     """A row per environment: the configuration that is best on the even seeds, and its score on the odd ones.
 
     The best of many means is flattered by luck. `chosen_n` and `chosen_mean` are from the seeds that chose; n,
-    mean, sd, low and high are from the others, and are free of that luck.
+    mean, sd, low and high are from the others, and are free of that luck. By `classifiers`, the most knowledge comes
+    first, and by `greedy_steps` the fewest loops.
     """
     samples = Samples.of(runs, metric)
     rows = [(*moments(values[seeds % 2 == 0])[:2], *moments(values[seeds % 2 == 1])) for seeds, values in samples.each]
     halves = pd.DataFrame(rows, columns=["chosen_n", "chosen_mean", "n", "mean", "sd"])
     halves["task"] = sweep.group_numbers(samples.axes, sweep.task_columns(samples.axes)).to_numpy()
+    choosing = runs[runs["seed"] % 2 == 0].dropna(subset=metric)
+    halves["short"] = (
+        shortfall(choosing, metric).groupby(choosing["config_id"]).mean().reindex(samples.axes.index).array
+    )
     halves = halves[halves["chosen_n"] > 0]
     halves.insert(0, "candidates", halves.groupby("task")["task"].transform("size"))
     ascending = is_cost(metric) if lower_is_better is None else lower_is_better
-    best = halves.sort_values("chosen_mean", ascending=ascending, kind="stable").drop_duplicates("task")
-    best = with_interval(best.sort_values("task").drop(columns="task"), level)
+    best = halves.sort_values(["short", "chosen_mean"], ascending=[True, ascending]).drop_duplicates("task")
+    best = with_interval(best.sort_values("task").drop(columns=["task", "short"]), level)
     return samples.table(best.drop(columns="n")).assign(n=best["n"].to_numpy())
 
 

@@ -49,12 +49,18 @@ def _combine(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
 
 
 def time_to_threshold(
-    curves: pd.DataFrame, threshold: float, *, stay: bool = False, lower_is_better: bool | None = None
+    curves: pd.DataFrame,
+    runs: pd.DataFrame,
+    threshold: float,
+    *,
+    stay: bool = False,
+    lower_is_better: bool | None = None,
 ) -> pd.DataFrame:
-    """A row per run: whether its curve `reached` the threshold, and the `time` (the x) at which it first did.
+    """`runs`, with whether each one's curve `reached` the threshold, and the `time` (the x) at which it first did.
 
     With `stay`, the time is that from which it never fell back. The time of a run that did not get there is
-    infinite, so that a median over all runs stays right and no mean quietly drops the slowest.
+    infinite, also where no episode ended to give it a point, so that a median over all runs stays right and no mean
+    quietly drops the slowest. A failed run has no time. `curves` must be those of all the `runs`.
     """
     names = curves["curve"].unique()
     if len(names) != 1:
@@ -65,4 +71,10 @@ def time_to_threshold(
     if stay:
         good &= x > x.mask(good, -np.inf).groupby(run).transform("max")
     times = x.where(good, np.inf).groupby(run, sort=False).min().rename("time").reset_index()
-    return times.assign(reached=np.isfinite(times["time"]))
+    times = runs.drop(columns=["time", "reached"], errors="ignore").merge(times, on=_RUN, how="left")
+    time = (
+        times["time"].fillna(np.inf).where(times["status"] == "ok")
+        if "status" in times
+        else times["time"].fillna(np.inf)
+    )
+    return times.assign(time=time, reached=np.isfinite(time))

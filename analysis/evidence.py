@@ -53,7 +53,7 @@ def steps_between(first: int, last: int) -> Measure:
 
 
 def _time_to_full_knowledge(results: Results, runs: pd.DataFrame) -> pd.Series:
-    return time_to_threshold(results.curves(runs, "knowledge"), 1, stay=True).set_index("seed")["time"]
+    return time_to_threshold(results.curves(runs, "knowledge"), runs, 1, stay=True).set_index("seed")["time"]
 
 
 def _cells_astray(results: Results, runs: pd.DataFrame) -> pd.Series:

@@ -32,6 +32,24 @@ def own_metrics(configs: pd.DataFrame) -> pd.Series:
     return measured.mask(walks.groupby(configs["env"]).transform("all"), "classifiers")
 
 
+def shortfall(frame: pd.DataFrame, metric: str) -> pd.Series:
+    """What must be least before `metric` decides a ranking, because falling short there flatters it.
+
+    A model that knows little is small, and `greedy_steps` leaves out the starts from which the policy loops.
+    """
+    if metric == "classifiers" and "knowledge" in frame:
+        return (1 - frame["knowledge"]).fillna(0)
+    if metric == "greedy_steps" and "greedy_loops" in frame:
+        return frame["greedy_loops"].fillna(0)
+    return pd.Series(0.0, index=frame.index)
+
+
+def was_truncated(runs: pd.DataFrame) -> pd.Series:
+    """An episode was cut short, or the budget ended one that had taken over a tenth of the run's steps."""
+    counts = runs.reindex(columns=["truncated_episodes", "unfinished_steps", "total_steps"]).astype(float)
+    return (counts["truncated_episodes"] > 0) | (counts["unfinished_steps"] > counts["total_steps"] / 10)
+
+
 def curve_of(metric: str) -> str:
     return metric.removeprefix("final_")
 
@@ -42,6 +60,8 @@ def title_of(name: str) -> str:
 
 def is_cost(name: str) -> bool:
     """Whether less is better. Of a metric that is not known here, more is taken to be."""
+    if name == "reliable_classifiers":
+        return False
     return name.endswith(("steps", "loops", "classifiers")) or name in ("cpu_s", "truncated_episodes", "time")
 
 

@@ -15,7 +15,7 @@ from . import claims, tables
 from .comparisons import baselines
 from .export import write_file
 from .gallery import Drawing
-from .metrics import check_metric
+from .metrics import check_metric, was_truncated
 from .paper_figures import paper_figures
 from .results import Results
 from .sections import Section, sections
@@ -57,7 +57,7 @@ def write_report(results: Results, baseline: Sequence[str] = (), metric: str | N
     page = pages.get_template("report.html").render(
         name=results.path.resolve().name,
         configurations=len(configs),
-        counts=counts | {"truncated": int((outcomes["truncated_episodes"] > 0).sum())},
+        counts=counts | {"truncated": int(was_truncated(outcomes).sum())},
         cpu_s=outcomes["cpu_s"].sum(),
         axes={name: _values(column) for name, column in axes.items() if column.nunique() > 1},
         revisions=[name for name in axes if name.endswith("_revision")],

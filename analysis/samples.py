@@ -10,7 +10,7 @@ from lcs_core import InputError
 from lcs_core.jit import Floats, Ints
 
 from .axes import swept
-from .metrics import check_metric
+from .metrics import check_metric, was_truncated
 
 
 class Sample(NamedTuple):
@@ -38,7 +38,7 @@ class Samples:
         values = runs[metric].to_numpy(float, na_value=np.nan)
         failed = (runs["status"] != "ok").to_numpy() if "status" in runs else np.zeros(len(runs), bool)
         usable = ~failed & (~np.isnan(values) if keep_infinite else np.isfinite(values))
-        truncated = runs["truncated_episodes"].fillna(0).to_numpy() > 0 if "truncated_episodes" in runs else []
+        truncated = was_truncated(runs).to_numpy()
         marks = {"n": usable, "failed": failed, "undefined": ~failed & ~usable, "truncated": truncated}
         counts = pd.DataFrame({name: np.bincount(position[of], minlength=len(axes)) for name, of in marks.items()})
 

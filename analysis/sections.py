@@ -13,7 +13,7 @@ from . import stats, tables
 from .comparisons import baselines
 from .figures import plot_moves
 from .gallery import Drawing, Gallery, file_name, forest
-from .metrics import REFERENCES, is_cost, own_metrics, title_of
+from .metrics import REFERENCES, is_cost, own_metrics, shortfall, title_of
 from .moves import has_move_strengths
 from .results import Results
 from .summary import number, summary_of
@@ -23,6 +23,10 @@ _ENVS_PER_SECTION = 4
 _SECTIONS_WITH_FIGURES = 6
 _MAX_DRAWN_CELLS = 3000
 _MAX_FACTORS = 12
+_CAVEATS = {
+    "classifiers": "Some models lack full knowledge, which makes them small. Rankings go by knowledge first.",
+    "greedy_steps": "Some policies loop, and greedy_steps leaves out those starts. Rankings go by greedy_loops first.",
+}
 
 
 @dataclass
@@ -70,6 +74,8 @@ def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[s
     section = Section(", ".join(envs) if len(envs) <= _ENVS_PER_SECTION else f"{len(envs):,} more environments")
     section.facts.append(f"{title_of(metric)} ({metric}): {'less' if is_cost(metric) else 'more'} is better.")
     section.facts += _fixed_settings(configs)
+    caveat = _CAVEATS[metric] if shortfall(summary, metric).any() else ""
+    section.facts += [caveat] * bool(caveat)
     if not summary["n"].any():
         section.facts.append(f"No run here has a value of {metric}, so there is nothing to draw or compare.")
         section.tables.append(tables.summary_table(summary, {}))
@@ -84,11 +90,11 @@ def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[s
         section.facts.append(f"The baseline has no runs here, so the one nearest the defaults stands in. {error}.")
         baseline, is_baseline = {}, baselines(runs, None)
     bases = configs[configs["config_id"].isin(is_baseline.index[is_baseline])]
-    if len(comparison := stats.compare(runs, baseline, metric)):
+    if len(comparison := _with_missing(stats.compare(runs, baseline, metric), summary)):
         section.tables.append(tables.comparison_table(comparison))
     names = sweep.labels(sweep.swept(configs))
     if len(best := stats.best_configuration(runs, metric).query("candidates > 1 and n > 0")):
-        section.tables.append(tables.best_table(best, names))
+        section.tables.append(tables.best_table(_with_missing(best, summary), names))
     if 0 < len(sweep.swept(runs).columns) - 2 <= _MAX_FACTORS or runs["algorithm"].nunique() > 1:
         section.tables += _effects(runs, metric)
     if not draws:
@@ -99,23 +105,29 @@ def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[s
     gallery = Gallery(results, summary, baselines(bases, None).idxmax())
     section.drawings += [*gallery.heat_maps(), *gallery.curves(configs["measure"].iloc[0]), *gallery.sensitivities()]
     section.drawings += forest(comparison)
+    section.drawings[:] = [each._replace(caption=f"{each.caption} {caveat}".strip()) for each in section.drawings]
     _add_rules(section, results, summary, names)
     return section
 
 
+def _with_missing(table: pd.DataFrame, summary: pd.DataFrame) -> pd.DataFrame:
+    """A frame of runs cannot know what else was planned."""
+    return table.assign(missing=table["config_id"].map(summary.set_index("config_id")["missing"]))
+
+
 def _fixed_settings(configs: pd.DataFrame) -> list[str]:
-    """What all configurations of an algorithm share, where it is not a known default."""
+    """What all configurations of an algorithm, or of an environment, share where it is not a known default."""
     facts = []
-    for algorithm, rows in sweep.settings_of(configs).groupby("algorithm", sort=False):
-        defaults = sweep.defaults_of(algorithm)
-        fixed = [
-            f"{name}={sweep.text_of(column.iloc[0])}"
-            for name, column in rows.dropna(axis="columns").items()
-            if name.startswith(("algorithm.", "env.", "budget."))
-            and column.nunique() == 1
-            and column.iloc[0] != defaults.get(name)
-        ]
-        facts.append(f"Throughout, for {algorithm}: {', '.join(fixed) or 'the defaults'}.")
+    for owner, prefixes in (("algorithm", ("algorithm.", "budget.")), ("env", ("env.",))):
+        for label, rows in sweep.settings_of(configs).groupby(owner, sort=False):
+            defaults = sweep.defaults_of(label if owner == "algorithm" else "")
+            fixed = [
+                f"{name}={sweep.text_of(column.iloc[0])}"
+                for name, column in rows.dropna(axis="columns").items()
+                if name.startswith(prefixes) and column.nunique() == 1 and column.iloc[0] != defaults.get(name)
+            ]
+            if fixed or owner == "algorithm":
+                facts.append(f"Throughout, for {label}: {', '.join(fixed) or 'the defaults'}.")
     return facts
 
 

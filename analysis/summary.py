@@ -8,7 +8,7 @@ import pandas as pd
 
 from . import axes as sweep
 from .intervals import with_interval
-from .metrics import MODEL_METRICS, REFERENCES, check_metric, is_cost, is_setting, own_metrics
+from .metrics import MODEL_METRICS, REFERENCES, check_metric, is_cost, is_setting, own_metrics, shortfall, was_truncated
 from .results import Results
 from .seeds import Seeds
 
@@ -68,7 +68,7 @@ def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None
         failed=count(~ok),
         missing=configs["planned"].to_numpy() - count(ok) - count(~ok),
         undefined=count(ok & ~defined),
-        truncated=count(outcomes["truncated_episodes"].fillna(0) > 0),
+        truncated=count(was_truncated(outcomes)),
     )
     # Algorithms explore in different ways, and their greedy policies are on an equal footing.
     with_greedy = "classifiers" in metrics or configs["algorithm"].nunique() > 1
@@ -82,7 +82,15 @@ def summary_of(configs: pd.DataFrame, outcomes: pd.DataFrame, metric: str | None
     exact = {name: beside[name].first() for name in extras if name in REFERENCES}
     table = table.join(beside.mean().assign(**exact).dropna(axis="columns", how="all"))
     signs = np.where(table["metric"].map(is_cost), 1, -1)
-    order = np.lexsort((signs * table["mean"], sweep.group_numbers(axes, sweep.task_columns(axes))))
+    short = sum(shortfall(table, name).where(table["metric"] == name, 0) for name in set(metrics))
+    order = np.lexsort(
+        (
+            signs * table["mean"],
+            table["n"] * 0 + short,
+            table["n"] == 0,
+            sweep.group_numbers(axes, sweep.task_columns(axes)),
+        )
+    )
     return table.take(order).reset_index(drop=True)
 
 
@@ -90,6 +98,8 @@ def number(value: float) -> str:
     """Three significant digits, but every digit of a whole part."""
     if pd.isna(value):
         return ""
+    if 0.9995 <= value < 1 - 1e-12:  # a share that is not whole must not read as 1.00
+        return f"{min(value, 0.99999):.5f}"
     if value == 0 or 99.95 <= abs(value) < 1e9:
         return f"{value:.0f}" if value == 0 or abs(value) >= 999.95 else f"{value:.1f}"
     return f"{value:#.3g}"

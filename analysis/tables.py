@@ -77,7 +77,7 @@ def summary_table(summary: pd.DataFrame, robust: Mapping[str, pd.DataFrame]) -> 
 def comparison_table(comparison: pd.DataFrame) -> Table:
     rows, cut = _first(comparison)
     columns = [words("env", rows["env"]), words("configuration", rows["label"]), words("baseline", rows["baseline"])]
-    columns += [words("n", rows["n"]), figures("difference", rows["difference"]), interval(rows)]
+    columns += [words("n", rows["n"]), *_problems(rows), figures("difference", rows["difference"]), interval(rows)]
     columns += [figures("Hedges' g", rows["effect_size"]), figures("p", rows["p"], _p)]
     columns += [figures("Holm's p", rows["p_holm"], _p)]
     columns += [words("test", rows["paired"].map({True: "paired", False: "Welch"}).where(rows["p"].notna()))]

@@ -30,8 +30,8 @@ def main() -> None:
     # Curves are read only for the runs that are asked for.
     best = summarize(results).groupby("env").head(1)
     for config in best.itertuples():
-        curves = results.curves(runs[runs["config_id"] == config.config_id], "steps")
-        times = stats.time_to_threshold(curves, 3 * config.optimal_steps)
+        own = runs[runs["config_id"] == config.config_id]
+        times = stats.time_to_threshold(results.curves(own, "steps"), own, 3 * config.optimal_steps)
         median = stats.estimate(times, "time", "median").iloc[0]
         print(
             f"{config.env}: the best configuration gets within three times the shortest path after a median of "

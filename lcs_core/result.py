@@ -39,7 +39,7 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One run. `episodes` counts those that ended; `total_steps` also has those of one that the budget cut off."""
+    """One run. `episodes` counts those that ended. `total_steps` includes the `unfinished_steps` of one cut off."""
 
     episodes: int
     total_steps: int
@@ -48,6 +48,7 @@ class Result:
     references: dict[str, float]
     curves: dict[str, Curve]
     rules: tuple[Rule, ...]
+    unfinished_steps: int = 0
 
     @property
     def final_steps(self) -> float:

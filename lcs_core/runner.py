@@ -1,5 +1,6 @@
 """One run from start to finish: drive the loop in stretches, and take measurements between them."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,7 +9,7 @@ import numpy as np
 
 from . import greedy
 from .compiled_agent import CompiledAgent
-from .contract import CheckedWorld, learner
+from .contract import CheckedWorld, ContractError, learner
 from .envs.base import CompiledEnvironment
 from .history import History
 from .jit import as_python
@@ -35,12 +36,18 @@ class _Probe:
     every: int
     measure: Callable[[], Mapping[str, float]]
     last: int = 0
+    taken: int = 0
     values: dict[str, list[float]] = field(default_factory=dict)
 
     def take(self, position: int) -> None:
-        self.last = position
-        for name, value in self.measure().items():
-            self.values.setdefault(name, []).append(value)
+        """A name that a measurement lacks is NaN there, so that its other values keep their places."""
+        measured = self.measure()
+        for name in measured:
+            if name not in self.values:
+                self.values[name] = [math.nan] * self.taken
+        for name, values in self.values.items():
+            values.append(measured.get(name, math.nan))
+        self.last, self.taken = position, self.taken + 1
 
     def curves(self) -> dict[str, Curve]:
         return {
@@ -74,9 +81,9 @@ def run(
 
     metrics, curves = _performance(history, measure_of(environment))
     for probe in probes:
-        curves |= probe.curves()
+        _add(curves, probe.curves(), "curve")
     for source in (monitor, evaluate if record.greedy else None, getattr(agent, "metrics", None)):
-        metrics |= source() if source else {}
+        _add(metrics, source() if source else {}, "metric")
     rules = agent.rules() if record.population and hasattr(agent, "rules") else ()
     return Result(
         episodes=int(clock["episodes"]),
@@ -86,7 +93,14 @@ def run(
         references=references_of(environment),
         curves=curves,
         rules=tuple(Rule(str(r.condition), str(r.action), float(r.strength), str(r.effect)) for r in rules),
+        unfinished_steps=int(clock["episode_steps"]),
     )
+
+
+def _add(known: dict[str, Any], new: Mapping[str, Any], kind: str) -> None:
+    if taken := sorted(known.keys() & new.keys()):
+        raise ContractError(f"The {kind} '{taken[0]}' is measured already. Give yours another name")
+    known |= new
 
 
 def measure_of(environment: Environment) -> str:

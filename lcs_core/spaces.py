@@ -57,6 +57,9 @@ class Spaces:
 
     def to_bits(self, observation: Sequence[int]) -> str:
         """The observation as the papers print it, such as "0000000000101011"."""
+        features = self.features
+        if len(observation) != len(features) or min(observation) < 0 or any(map(operator.ge, observation, features)):
+            raise InputError(f"The observation {tuple(observation)} does not fit features with {features} values")
         return "".join([format(value, f"0{width}b") for value, width in zip(observation, self.widths, strict=True)])
 
     def pack(self, observation: Sequence[int]) -> Words:

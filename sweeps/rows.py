@@ -34,8 +34,12 @@ class Rows(NamedTuple):
 
 def digest(result: Result) -> str:
     """A hash of all that is stored of a run, but for its CPU time and the solved figures."""
-    stored = {name: value for name, value in (result.references | result.metrics).items() if name not in SOLVED}
+    stored = {name: value for name, value in _metrics(result).items() if name not in SOLVED}
     return dataclasses.replace(result, metrics=stored).digest()
+
+
+def _metrics(result: Result) -> dict[str, float]:
+    return {"unfinished_steps": float(result.unfinished_steps)} | result.references | result.metrics
 
 
 def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
@@ -48,7 +52,7 @@ def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
             runs.append((*key, "failed", error, *_description(config), cpu_s, None, None, None, [], None))
             continue
         counts = (result.episodes, result.total_steps, result.truncated_episodes)
-        metrics = [(str(name), value) for name, value in (result.references | result.metrics).items()]
+        metrics = [(str(name), value) for name, value in _metrics(result).items()]
         runs.append((*key, "ok", None, *_description(config), cpu_s, *counts, metrics, digest(result)))
         curves += [(*key, str(name), *curve) for name, curve in result.curves.items()]
         rules += [(*key, rule.condition, rule.action, rule.effect, rule.strength) for rule in result.rules]

@@ -61,6 +61,8 @@ def plot_curves(
 def _draw(axes: Axes, line: pd.DataFrame, look: dict[str, Any], opacity: float) -> Artist:
     whole = line["n"] == line["n"].max()
     axes.fill_between(line["x"], line["low"], line["high"], color=look["color"], alpha=opacity, linewidth=0)
+    if len(line) == 1:  # a band needs two points
+        axes.vlines(line["x"], line["low"], line["high"], color=look["color"], linewidth=1.1)
     if not whole.all():
         axes.plot(line["x"], line["mean"], linewidth=0.5, **look)
     marker = "o" if whole.sum() < 8 else ""

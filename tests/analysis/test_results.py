@@ -109,8 +109,14 @@ def test_means_pooled_over_shards_equal_those_of_the_whole(folder):
 def test_time_to_a_threshold_keeps_the_runs_that_never_get_there(folder):
     folder.add([steps(9, 4, 5, 3), steps(3, 3, 3, 3), steps(9, 9, 4, 9), steps(9, 9, 9, 9)])
     curves = folder.load().curves()
-    first = stats.time_to_threshold(curves, 4)
+    runs = curves[["config_id", "seed"]].drop_duplicates()
+    first = stats.time_to_threshold(curves, runs, 4)
     assert first["time"].tolist() == [100, 50, 150, math.inf]
-    assert stats.time_to_threshold(curves, 4, stay=True)["time"].tolist() == [200, 50, math.inf, math.inf]
-    assert stats.time_to_threshold(curves, 9, lower_is_better=False)["reached"].tolist() == [True, False, True, True]
+    assert stats.time_to_threshold(curves, runs, 4, stay=True)["time"].tolist() == [200, 50, math.inf, math.inf]
+    assert stats.time_to_threshold(curves, runs, 9, lower_is_better=False)["reached"].tolist() == [
+        True,
+        False,
+        True,
+        True,
+    ]
     assert stats.estimate(first, "time", "median")[["n", "median", "high"]].iloc[0].tolist() == [4, 125, math.inf]

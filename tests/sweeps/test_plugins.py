@@ -45,6 +45,7 @@ def corridor_ids(*overrides):
 
 
 def test_an_environment_is_swept_stored_and_replayed_without_its_folder(lcs):
+    before = sys.modules.get("corridor")
     write_corridor()
     overrides = ["env=corridor", "env.extra=0,2", "algorithm=random", "budget.episodes=5", "seeds=2", "cluster=serial"]
     runs = load(sweep([*overrides, "out=o"], config_dir="conf")).runs
@@ -57,7 +58,7 @@ def test_an_environment_is_swept_stored_and_replayed_without_its_folder(lcs):
         shutil.rmtree(name)
     write("corridor.py", "raise SystemExit")
     assert lcs("verify", "o").status == 0
-    assert "corridor" not in sys.modules
+    assert sys.modules.get("corridor") is before
 
 
 @pytest.mark.parametrize("file", ["corridor.py", "parts/numbers.py", "length.txt"])
