@@ -147,7 +147,7 @@ class Gallery:
                 name = file_name("curves", axis) if axis else "curves"
                 yield Drawing(name, f"Learning curves{ending}", plot_curves(points, self.summary))
         moving = means.loc[means["mean"] != 0, "curve"].unique()
-        others = [name for name in moving if name not in main and (name != measure or own not in MODEL_METRICS)]
+        others = [name for name in moving if name not in main and (name != "steps" or measure != "knowledge")]
         if len(
             points := means[means["config_id"].isin(choices[""][0]) & means["curve"].isin(others[:_MAX_OTHER_CURVES])]
         ):

@@ -84,13 +84,14 @@ def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[s
     shown = runs[runs["config_id"].isin(summary["config_id"][: tables.MAX_ROWS])]
     robust = {statistic: stats.estimate(shown, metric, statistic) for statistic in ("median", "iqm")}
     section.tables.append(tables.summary_table(summary, robust))
+    scored = runs[runs["config_id"].isin(summary.loc[summary["n"] > 0, "config_id"])]
     try:
-        is_baseline = baselines(runs, baseline)
+        is_baseline = baselines(scored, baseline)
     except InputError as error:
         section.facts.append(f"The baseline has no runs here, so the one nearest the defaults stands in. {error}.")
-        baseline, is_baseline = {}, baselines(runs, None)
+        baseline, is_baseline = {}, baselines(scored, None)
     bases = configs[configs["config_id"].isin(is_baseline.index[is_baseline])]
-    if len(comparison := _with_missing(stats.compare(runs, baseline, metric), summary)):
+    if len(comparison := _with_missing(stats.compare(scored, baseline, metric), summary)):
         section.tables.append(tables.comparison_table(comparison))
     names = sweep.labels(sweep.swept(configs))
     if len(best := stats.best_configuration(runs, metric).query("candidates > 1 and n > 0")):
@@ -103,7 +104,8 @@ def _section(results: Results, envs: list[str], metric: str, baseline: Mapping[s
 
     section.facts += _references(summary, metric) + _seeds_needed(summary, bases)
     gallery = Gallery(results, summary, baselines(bases, None).idxmax())
-    section.drawings += [*gallery.heat_maps(), *gallery.curves(configs["measure"].iloc[0]), *gallery.sensitivities()]
+    curve = "knowledge" if own_metrics(configs).iloc[0] == "classifiers" else configs["measure"].iloc[0]
+    section.drawings += [*gallery.heat_maps(), *gallery.curves(curve), *gallery.sensitivities()]
     section.drawings += forest(comparison)
     section.drawings[:] = [each._replace(caption=f"{each.caption} {caveat}".strip()) for each in section.drawings]
     _add_rules(section, results, summary, names)
