@@ -1,6 +1,6 @@
 """Time and peak memory of `lcs report` over 100,000 runs of 1,000 configurations.
 
-    python benchmarks/report.py [FOLDER]
+    python -m benchmarks.report [FOLDER]
 
 The runs are real but short, with as many curve points as a default run has. Making them takes a few minutes, once.
 """

@@ -34,7 +34,7 @@ class Bare(NamedTuple):
         s.credit(reward)
         sets.pass_on(s.sets, terminated or truncated)
         if s.rng.uniform() < s.ga.rho / 2:
-            mother, father, _ = discovery.parents(s.population, s.rng)
+            mother, father = discovery.parents(s.population, s.rng)
             discovery.breed(s.population, s.sets, mother, father, s.rng.uniform() < s.ga.chi, False, s.rng)
 
 

@@ -1,4 +1,4 @@
-"""The compiled forms of the bit counts in `jit` and of the operations in `lanes`, as LLVM instructions."""
+"""The hint and the bit counts of `jit`, and the operations of `lanes`, as LLVM instructions."""
 
 import operator
 from collections.abc import Callable
@@ -45,6 +45,13 @@ def _emits(function: Any, *classes: Any, returns: Any) -> Callable[[Callable[...
         lower_builtin(function, *classes)(lambda context, builder, call, args: emit(context, builder, call.args, *args))
 
     return register
+
+
+@_emits(jit.rarely, types.Boolean, returns=types.boolean)
+def _rarely(context: Any, builder: Any, kinds: Any, condition: Any) -> Any:
+    truth = condition.type
+    expect = builder.module.declare_intrinsic("llvm.expect", [truth], ir.FunctionType(truth, [truth, truth]))
+    return builder.call(expect, [condition, cgutils.false_bit])
 
 
 @_emits(jit.count_ones, types.Integer, returns=types.int64)

@@ -86,6 +86,11 @@ def scalars(**fields: type) -> Callable[[], Scalars]:
     return lambda: np.zeros(1, dtype)[0]
 
 
+def rarely(condition: bool) -> bool:
+    """`condition` itself. It tells the compiler that a default run seldom or never takes this branch."""
+    return condition
+
+
 def trailing_zeros(word: np.uint64) -> int:
     """The position of the lowest set bit, or 64. One instruction in a kernel."""
     return (int(word) & -int(word)).bit_length() - 1 if word else 64

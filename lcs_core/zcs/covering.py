@@ -1,7 +1,7 @@
 """Matching, and the creation of classifiers for the current input (Wilson 1994, sections 2 and 5.2)."""
 
 from .. import lanes
-from ..jit import Words, kernel
+from ..jit import Words, kernel, rarely
 from ..rng import Stream
 from . import actions, wheel
 from .population import Population, load_deletion_wheel, replace
@@ -43,7 +43,7 @@ def create(population: Population, sets: Sets, message: Words, code: int, streng
 def cover(population: Population, sets: Sets, message: Words, phi: float, rng: Stream) -> int:
     """While [M] is empty or weak, create a classifier with a random action and the mean strength. Return how many."""
     covers = 0
-    while covers < MAX_COVERS and needs_cover(population, sets, phi):
+    while covers < MAX_COVERS and rarely(needs_cover(population, sets, phi)):
         create(population, sets, message, ANY_ACTION, population.ledger.total / population.size, rng)
         covers += 1
     return covers

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..jit import Floats, kernel
+from ..jit import Floats, kernel, rarely
 from ..rng import Stream
 from . import strings, wheel
 from .population import MIN_STRENGTH, Population, load_deletion_wheel, recount, replace
@@ -21,20 +21,18 @@ class Discovery(NamedTuple):
 @kernel
 def discover(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> tuple[bool, bool]:
     """Call each GA with its probability, and say which ran. The niche GA is first, while [M] is still true."""
-    if ga.rho_niche > 0:
+    niche = False
+    if rarely(ga.rho_niche > 0):
         update_niche_sizes(sets, population.niche_size, ga.niche_size_rate)
-    niche = ga.rho_niche > 0 and rng.uniform() < ga.rho_niche
+        niche = rng.uniform() < ga.rho_niche
     # ρ counts offspring, and one call makes two.
     panmictic = ga.rho > 0 and rng.uniform() < ga.rho / 2
-    if not (niche or panmictic):
-        return False, False
-    for is_niche in (True, False):
-        if niche if is_niche else panmictic:
-            mother, father, may_cross = (
-                niche_parents(ga, population, sets, rng) if is_niche else parents(population, rng)
-            )
-            crosses = may_cross and rng.uniform() < ga.chi
-            breed(population, sets, mother, father, crosses, is_niche and ga.niche_deletes_by_size, rng)
+    if rarely(niche):
+        mother, father, may_cross = niche_parents(ga, population, sets, rng)
+        breed(population, sets, mother, father, may_cross and rng.uniform() < ga.chi, ga.niche_deletes_by_size, rng)
+    if panmictic:
+        mother, father = parents(population, rng)
+        breed(population, sets, mother, father, rng.uniform() < ga.chi, False, rng)
     return niche, panmictic
 
 
@@ -45,11 +43,11 @@ def update_niche_sizes(sets: Sets, niche_size: Floats, rate: float) -> None:
 
 
 @kernel
-def parents(population: Population, rng: Stream) -> tuple[int, int, bool]:
+def parents(population: Population, rng: Stream) -> tuple[int, int]:
     """Two independent draws from [P] by strength."""
     recount(population.ledger, population.wheel, population.strength)
     mother = wheel.spin_loaded(population.wheel, population.strength, rng)
-    return mother, wheel.spin_loaded(population.wheel, population.strength, rng), True
+    return mother, wheel.spin_loaded(population.wheel, population.strength, rng)
 
 
 @kernel

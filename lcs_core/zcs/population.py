@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import lanes
-from ..jit import Floats, Scalars, Slots, Words, kernel, scalars
+from ..jit import Floats, Scalars, Slots, Words, kernel, rarely, scalars
 from ..rng import Stream
 from . import actions, strings, wheel
 from .actions import Actions
@@ -69,7 +69,7 @@ def book(ledger: Scalars, roulette: Wheel, strength: Floats, change: float) -> N
     """Keep the running total, and recount once it is so small that old rounding errors or the floor could matter."""
     ledger.total += change
     ledger.peak = max(ledger.peak, ledger.total)
-    if ledger.total * 1024 < ledger.peak or ledger.total < _NEAR_THE_FLOOR:
+    if rarely(ledger.total * 1024 < ledger.peak or ledger.total < _NEAR_THE_FLOOR):
         recount(ledger, roulette, strength)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inputs import InputTable
-from ..jit import Scalars, Words, compiled, scalars
+from ..jit import Scalars, Words, compiled, rarely, scalars
 from ..rng import Stream
 from ..spaces import NO_ACTION, set_bit
 from . import actions, covering, credit, discovery, selection
@@ -58,26 +58,26 @@ class ZCSState(NamedTuple):
 
     def select(self) -> int:
         action = self.population.action
-        if self.selector.method == selection.ROULETTE:
-            return selection.roulette(self.sets, action, self.rng)
-        return selection.boltzmann(self.selector, self.sets, self.tally, action, self.rng)
+        if rarely(self.selector.method != selection.ROULETTE):
+            return selection.boltzmann(self.selector, self.sets, self.tally, action, self.rng)
+        return selection.roulette(self.sets, action, self.rng)
 
     def execute(self, code: int) -> int:
         """Form [A], creating an advocate if there is none; write the register; return the external action."""
         population, counters = self.population, self.counters
         form_action_set(self.sets, population.action, code)
-        if self.sets.sizes.action == 0:
+        if rarely(self.sets.sizes.action == 0):
             covering.create(population, self.sets, self.message, code, self.selector.absent_strength, self.rng)
             form_action_set(self.sets, population.action, code)
             counters.creations += 1
-        if len(self.seen.keys) > 0:
+        if rarely(len(self.seen.keys) > 0):
             self.seen.add(self.message)
             counters.steps += 1
             counters.matches += self.sets.sizes.match
-        if population.actions.memory_bits == 0:
-            return code
-        external, counters.register = actions.carry_out(population.actions, code, counters.register)
-        return external
+        if rarely(population.actions.memory_bits > 0):
+            external, counters.register = actions.carry_out(population.actions, code, counters.register)
+            return external
+        return code
 
     def credit(self, reward: float) -> None:
         population = self.population
@@ -86,7 +86,7 @@ class ZCSState(NamedTuple):
 
     def conclude(self, reward: float, episode_over: bool) -> None:
         pass_on(self.sets, episode_over)
-        if self.selector.method != selection.ROULETTE:
+        if rarely(self.selector.method != selection.ROULETTE):
             selection.update_temperature(self.selector, reward)
         if episode_over:
             self.counters.register = 0
@@ -101,9 +101,11 @@ class ZCSState(NamedTuple):
         """Form [M] for an observation and a register."""
         for word in range(len(observation)):
             self.message[word] = observation[word]
-        for position in range(self.population.actions.memory_bits):
-            set_bit(self.message, self.input_bits + position, (register >> position) & 1)
-        covering.match(self.population, self.sets, self.message)
+        if rarely(self.population.actions.memory_bits > 0):
+            for position in range(self.population.actions.memory_bits):
+                set_bit(self.message, self.input_bits + position, (register >> position) & 1)
+            observation = self.message
+        covering.match(self.population, self.sets, observation)
 
     def greedy(self, observation: Words, register: int) -> tuple[int, int]:
         """The strongest action, without covering. It overwrites only [M], which the next step forms anew."""
