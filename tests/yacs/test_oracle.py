@@ -11,6 +11,7 @@ from yacs.mazes import Maze, random_maze
 from yacs.worlds import Tangle
 
 from lcs_core import YACS, Budget, GridWorld, Multiplexer, Record, run
+from lcs_core.spaces import pack_bits
 
 
 def play_in_step(params, environment, steps, seed=0):
@@ -20,8 +21,8 @@ def play_in_step(params, environment, steps, seed=0):
 
     @functools.cache
     def packed(pattern):
-        mask = [0 if value is None else 2**width - 1 for value, width in zip(pattern, spaces.widths, strict=True)]
-        return [spaces.pack(mask).tolist(), spaces.pack([value or 0 for value in pattern]).tolist()]
+        mask = "".join("01"[value is not None] * width for value, width in zip(pattern, spaces.widths, strict=True))
+        return [pack_bits(mask).tolist(), spaces.pack([value or 0 for value in pattern]).tolist()]
 
     observation = environment.reset(seed=seed)
     for step in range(steps):
