@@ -49,7 +49,8 @@ def test_slip_is_shown_even_where_each_map_has_only_one_value_of_it(folder):
 
 
 def test_the_baseline_is_a_configuration_that_has_the_metric(folder):
-    folder.add([3, 4, 5])
+    for tau in (0.1, 0.2, 0.4):  # ZCS is the most swept algorithm, and would otherwise give the baseline
+        folder.add([3, 4, 5], tau=tau)
     for length, knowledge in ((3, 0.25), (5, 0.75)):
         folder.add([{"knowledge": knowledge + seed / 100} for seed in range(3)], algorithm="yacs", trace_length=length)
     assert "-0.500" in write_report(folder.load(), metric="knowledge").read_text()
