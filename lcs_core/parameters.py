@@ -19,6 +19,7 @@ from .errors import ParameterError, suggest
 T = TypeVar("T")
 
 _NOUNS: dict[Any, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+_UNDECLARED: Any = dataclasses.MISSING
 
 
 def parameter(
@@ -29,6 +30,7 @@ def parameter(
     above: float | None = None,
     high: float | None = None,
     neutral: bool = False,
+    when_absent: Any = _UNDECLARED,
     symbol: str = "",
 ) -> T:
     """Declare a field of a `Parameters` dataclass. Its annotation gives the type: bool, int, float, str or a Literal.
@@ -39,14 +41,17 @@ def parameter(
         low: The least value allowed.
         above: A bound that values must exceed.
         high: The greatest value allowed.
-        neutral: A promise that this default gives the behaviour from before the parameter existed. Such a value is
-            left out of configuration ids, so that default may never change.
+        neutral: Short for `when_absent=default`.
+        when_absent: The neutral value: what runs that were stored before the parameter existed had. It alone is left
+            out of configuration ids, so it may never change. The default is free to be another value.
         symbol: What tables and figures call it, such as "β". A parameter named for a Greek letter needs none.
 
     Returns:
         A dataclass field, typed as its value.
     """
-    metadata = {"doc": doc, "low": low, "above": above, "high": high, "neutral": neutral, "symbol": symbol}
+    metadata = {"doc": doc, "low": low, "above": above, "high": high, "symbol": symbol}
+    if neutral or when_absent is not _UNDECLARED:
+        metadata |= {"neutral": True, "when_absent": default if when_absent is _UNDECLARED else when_absent}
     return dataclasses.field(default=default, metadata=metadata)
 
 
@@ -63,7 +68,8 @@ class Field:
     low: float | None = None
     above: float | None = None
     high: float | None = None
-    neutral: bool = False
+    neutral: bool = False  # it has a neutral value, which is `when_absent`
+    when_absent: Any = None
     symbol: str = ""
     annotation: Any = dataclasses.field(default=Any, compare=False)
 
@@ -76,7 +82,7 @@ class Field:
         choices = typing.get_args(kind) if typing.get_origin(kind) is Literal else ()
         if not all(isinstance(choice, str) for choice in choices):
             choices = ()
-        keys = ("doc", "low", "above", "high", "neutral", "symbol")
+        keys = ("doc", "low", "above", "high", "neutral", "when_absent", "symbol")
         declared = {key: metadata[key] for key in keys if key in metadata}
         kind = str if choices else kind if kind in (bool, int, float, str) else None
         optional = len(kinds) < len(options) or default is None
@@ -134,6 +140,18 @@ def resolve_annotation(annotation: Any, names: dict[str, Any]) -> Any:
 def fields_of(cls: Any) -> dict[str, Field]:
     """The parameters of a dataclass, by name."""
     return _cached_fields(cls)
+
+
+def with_neutral_values(fields: Mapping[str, Field], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored values in full: a parameter that is newer than they are had its neutral value."""
+    absent = {name: field.when_absent for name, field in fields.items() if field.neutral and name not in stored}
+    return {**stored, **absent}
+
+
+def without_neutral_values(fields: Mapping[str, Field], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that enter an id."""
+    neutral = {name: field.when_absent for name, field in fields.items() if field.neutral}
+    return {name: value for name, value in values.items() if name not in neutral or value != neutral[name]}
 
 
 @functools.cache

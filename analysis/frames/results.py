@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from lcs_core import InputError
-from lcs_core.parameters import fields_of
+from lcs_core.parameters import fields_of, with_neutral_values
 
 from ..store import integrity, schema
 from ..store.format_1 import built_in_classes
@@ -212,9 +212,7 @@ def _component(text: str) -> Component:
     """A built-in's parameter that is newer than the plan had its neutral value there."""
     component = Component.from_json(text)
     if cls := built_in_classes().get(component.target):
-        for name, field in fields_of(cls).items():
-            if field.neutral:
-                component.parameters.setdefault(name, field.default)
+        component.parameters.update(with_neutral_values(fields_of(cls), component.parameters))
     return component
 
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..errors import InputError
 from ..limits import MAX_EPISODES
-from ..parameters import Parameters, parameter
+from ..parameters import Parameters, fields_of, parameter, with_neutral_values, without_neutral_values
 
 _LEARN = "Go on updating estimates in exploit episodes"
 
@@ -75,8 +75,8 @@ def protocol_for(algorithm: object, protocol: TrainingProtocol | None = None) ->
 
 
 def protocol_values(protocol: TrainingProtocol) -> dict[str, Any]:
-    """Its name and parameters, for a file."""
-    return {"name": protocol.name} | asdict(protocol)
+    """Its name and parameters, for a file or an id."""
+    return {"name": protocol.name} | without_neutral_values(fields_of(type(protocol)), asdict(protocol))
 
 
 def protocol_from(values: Mapping[str, Any]) -> TrainingProtocol:
@@ -84,4 +84,4 @@ def protocol_from(values: Mapping[str, Any]) -> TrainingProtocol:
     parameters = dict(values)
     if (name := parameters.pop("name")) not in PROTOCOLS:
         raise InputError(f"This version has no protocol '{name}'")
-    return PROTOCOLS[name](**parameters)
+    return PROTOCOLS[name](**with_neutral_values(fields_of(PROTOCOLS[name]), parameters))

@@ -19,7 +19,7 @@ from lcs_core.declarations import Declarations, declared_metrics_of, ranking_met
 from lcs_core.envs.grid.layout import built_in_maps
 from lcs_core.envs.grid.mapfile import read_map
 from lcs_core.errors import ParameterError, suggest
-from lcs_core.parameters import Field
+from lcs_core.parameters import Field, without_neutral_values
 from lcs_core.paths import user_path
 
 from ..config.catalog import Catalog
@@ -84,7 +84,6 @@ class Blueprint:
         self.values = {name: value for name, value in node.items() if value != MANDATORY}
         self.defaults = recorded_defaults(self.fields)
         self.required = [k for k, field in self.fields.items() if field.default is REQUIRED or node.get(k) == MANDATORY]
-        self._never_neutral = {name: value for name, value in self.defaults.items() if not self.fields[name].neutral}
         self._declared: dict[tuple[Any, ...], Declarations] = {}
         self._maps: dict[str, str] = {}
 
@@ -131,7 +130,8 @@ class Blueprint:
             self.warnings |= dict.fromkeys(instance._warnings())
             self._warn_of_files({f"kwargs.{name}": value for name, value in instance.kwargs.items()})
         name = self._make.name if self.built_in else self.target
-        identity = json.dumps([name, revision, self._never_neutral | changed], sort_keys=True)
+        identifying = without_neutral_values(self.fields, self.defaults | changed)
+        identity = json.dumps([name, revision, identifying], sort_keys=True)
         code = self.source.revision if self.source and self.pack else None
         component = Component(label, self.target, revision, self.defaults | changed, code, path)
         return Variant(component, identity, instance, self.pack, self.option, self._declarations(instance))

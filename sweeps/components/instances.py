@@ -1,6 +1,7 @@
 """From a stored component to an instance. Workers need this half, so it imports no Hydra."""
 
 import copy
+import dataclasses
 import functools
 import importlib
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ import lcs_core
 from lcs_analysis.store.schema import Component
 from lcs_core import InputError
 from lcs_core.errors import suggest
+from lcs_core.parameters import fields_of, with_neutral_values
 
 from . import plugins
 
@@ -21,7 +23,9 @@ def build(component: Component, assets: Assets) -> Any:
     parameters = copy.deepcopy(component.parameters)
     if component.is_grid:
         parameters["cells"] = assets[component.assets[0]].decode()
-    return plugins.resolve(component.target)(**parameters)
+    make = plugins.resolve(component.target)
+    fields = fields_of(make) if dataclasses.is_dataclass(make) else {}
+    return make(**with_neutral_values(fields, parameters))
 
 
 def pack_of(component: Component, assets: Assets) -> bytes | None:

@@ -17,7 +17,7 @@ from lcs_analysis.store.seeds import Seeds
 from lcs_analysis.store.shares import WHOLE, Share
 from lcs_core import Budget, InputError, Parameters, Record, Spaces
 from lcs_core.errors import ParameterError, count
-from lcs_core.parameters import fields_of
+from lcs_core.parameters import fields_of, without_neutral_values
 from lcs_core.protocols import measure_of
 from lcs_core.training.protocol import TrainingProtocol, protocol_for
 from lcs_core.training.runner import check_curves
@@ -129,11 +129,8 @@ def config_id(algorithm: str, env: str, budget: str, record: str, protocol: str 
 @functools.lru_cache(maxsize=4096)
 def _described(settings: Parameters) -> tuple[str, str]:
     """A budget or a record as JSON: all of it, and its identity, which leaves out what is neutral."""
-    values, fields = dataclasses.asdict(settings), fields_of(type(settings))
-    kept = {
-        name: value for name, value in values.items() if not (fields[name].neutral and value == fields[name].default)
-    }
-    return json.dumps(values), json.dumps(kept, sort_keys=True)
+    values = dataclasses.asdict(settings)
+    return json.dumps(values), json.dumps(without_neutral_values(fields_of(type(settings)), values), sort_keys=True)
 
 
 def check_keys(request: Request, expander: Expander) -> None:

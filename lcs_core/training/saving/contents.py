@@ -17,7 +17,7 @@ from ...envs.base import CompiledEnvironment
 from ...envs.grid.world import GridState
 from ...errors import InputError
 from ...limits import MAX_STEPS
-from ...parameters import Parameters, fields_of
+from ...parameters import Parameters, fields_of, with_neutral_values
 from ...settings import Budget, Record
 from ..probes import Probe
 from ..protocol import protocol_from, protocol_values
@@ -110,7 +110,7 @@ def _component(saved: dict[str, Any], given: Any, role: str) -> Any:
             raise InputError(f"its {role}, {name}, is not in this version")
         if cls.revision != saved["revision"]:
             raise InputError(f"it is of revision {saved['revision']} of {name}, and this version has {cls.revision}")
-        built = cls(**saved["parameters"])
+        built = cls(**with_neutral_values(fields_of(cls), saved["parameters"]))
         if given is None or given == built:
             return built
     elif given is None:
