@@ -20,16 +20,18 @@ from .envs.plug_in import CompiledTask
 from .errors import ContractError, InputError
 from .primitives.rng import Stream
 from .protocols import measure_of, references_of
-from .result import Result
+from .result import Result, details_of
 from .settings import Budget, Record
 from .spaces import Observation, Spaces
-from .training.protocol import AlternateProtocol, TrainingProtocol
+from .training.protocol import AlternateProtocol, FinalProtocol, TrainingProtocol
 from .training.runner import run
 from .zcs.variant import VariantAgent
 
 MEASURES = ("steps", "accuracy", "return")
 
 _BUDGET = Budget(steps=600, max_episode_steps=40)
+_BEFORE_FREEZING = Budget(episodes=5, max_episode_steps=10)  # so that there is much left to learn
+_FROZEN_EPISODES = 60
 _PLAY_STEPS = 2_000
 _SAME_BITS = "compiles, to the bits of its Python source"
 _UNLIKE_PYTHON = (
@@ -134,6 +136,23 @@ def _trial(
     return result, [curves, getattr(environment, "actions", None)]
 
 
+def _knowledge(algorithm: Any, task: Callable[[], Any], frozen_episodes: int) -> str:
+    """The rules and the greedy policy's figures after so many frozen episodes. As text, NaN equals itself."""
+    protocol = FinalProtocol(exploit_episodes=frozen_episodes, learn=False)
+    result = run(algorithm, task(), _BEFORE_FREEZING, 1, Record(population=True), protocol)
+    figures = {name: value for name, value in result.metrics.items() if name.startswith("greedy_")}
+    return repr((figures, [(rule, details_of(rule)) for rule in result.rules]))
+
+
+def _require_frozen(algorithm: Any, tasks: dict[str, Callable[[], Any]]) -> None:
+    for name, task in tasks.items():
+        _require(
+            _knowledge(algorithm, task, 1) == _knowledge(algorithm, task, _FROZEN_EPISODES),
+            f"rules() or greedy() changed on {name} under protocol.learn=false; in the mode FROZEN, neither act() nor "
+            "learn() may add a rule or change an estimate",
+        )
+
+
 def check_algorithm(algorithm: Any) -> list[Finding]:
     """Put an algorithm through short trials of its protocol, determinism included.
 
@@ -215,7 +234,9 @@ def _algorithm_findings(algorithm: Any) -> Iterator[Finding]:
     if not repeated.problem:
         yield _finding("measuring changes nothing", measures_quietly)
         if knows_modes(agent):
-            yield _finding("plays exploit episodes", exploits)
+            yield (exploited := _finding("plays exploit episodes", exploits))
+            if not exploited.problem:
+                yield _finding("a frozen agent does not change", _require_frozen, algorithm, tasks)
 
 
 def _play(environment: Any, seed: int) -> Iterator[tuple[Observation, float | None, bool, bool]]:

@@ -12,7 +12,7 @@ EXPLOIT = 1
 """The mode of an episode in which the agent takes its best action and updates its estimates, but discovers nothing."""
 
 FROZEN = 2
-"""The mode of an exploit episode in which no estimate changes either."""
+"""The mode of an exploit episode in which no rule or estimate changes at all."""
 
 
 @runtime_checkable

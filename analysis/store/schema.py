@@ -10,6 +10,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from lcs_core.training.protocol import full_protocol_values
+
 from .seeds import Seeds
 
 FORMAT = 2
@@ -98,6 +100,6 @@ def flat_parameters(
     groups = {"algorithm": algorithm.parameters, "env": env.parameters | origin, "budget": budget, "record": record}
     flat = {f"{group}.{name}": value for group, values in groups.items() for name, value in values.items()}
     if protocol:
-        values = json.loads(protocol)
+        values = full_protocol_values(json.loads(protocol))
         flat |= {"protocol": values.pop("name")} | {f"protocol.{name}": value for name, value in values.items()}
     return flat

@@ -8,6 +8,7 @@ from ..arrays import Ints, Words
 from ..errors import InputError
 from ..jit import kernel
 from ..limits import MAX_STEPS
+from ..protocols import EXPLORE, FROZEN
 from ..spaces import Observation, Spaces
 
 
@@ -43,6 +44,9 @@ class CompiledAgent:
 
     An agent that learns a policy also gives it `greedy(observation, memory) -> (action, next memory)`, which draws
     no random number and leaves alone everything that training reads.
+
+    A state that covers has the field `last_covering_mode`, and covers in the modes up to that one, in the order
+    EXPLORE, EXPLOIT, FROZEN. It is EXPLOIT until a protocol says otherwise.
     """
 
     memory_states = 1
@@ -68,6 +72,10 @@ class CompiledAgent:
 
     def _has_greedy_policy(self) -> bool:
         return hasattr(self.state, "greedy")
+
+    def _cover_in_exploit_episodes(self, covers: bool) -> None:
+        if hasattr(self.state, "last_covering_mode"):
+            self.state = self.state._replace(last_covering_mode=FROZEN if covers else EXPLORE)
 
     def _take_in_edits(self) -> None:
         """A user has had the agent in hand, and may have changed what it lets them."""

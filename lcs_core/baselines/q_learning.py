@@ -12,7 +12,7 @@ from ..jit import compiled, rarely, scalars
 from ..parameters import Parameters, parameter
 from ..primitives.input_table import ABSENT, InputTable, new_input_table
 from ..primitives.rng import Purpose, Stream, stream
-from ..protocols import EXPLORE, FROZEN
+from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..result import Choice, Rule
 from ..spaces import Spaces, unpack_bits, word_count
 
@@ -33,15 +33,20 @@ class QState(NamedTuple):
     inverse_count: Floats  # the sum of the squared weights in each Q: 1/n, were it a plain mean of n targets
     last: Scalars
     rng: Stream
+    last_covering_mode: int = EXPLOIT
 
     def set_episode_mode(self, mode: int) -> None:
         self.last.mode = mode
 
     def act(self, observation: Words) -> int:
-        frozen = rarely(self.last.mode == FROZEN)
-        row = self.last.row = self.observations.find(observation) if frozen else self.observations.add(observation)
-        if rarely(self.last.mode != EXPLORE):
-            self.last.action = 0 if row == ABSENT else self.best_action(row)
+        """To cover is to give a new observation a row of zeros. A frozen table acts by that row, and drops it."""
+        covers = self.last.mode <= self.last_covering_mode
+        only_looks = rarely(self.last.mode == FROZEN or not covers)
+        row = self.last.row = self.observations.find(observation) if only_looks else self.observations.add(observation)
+        if rarely(row == ABSENT):
+            self.last.action = 0 if covers else self.rng.below(self.q.shape[1])
+        elif rarely(self.last.mode != EXPLORE):
+            self.last.action = self.best_action(row)
         elif self.epsilon > 0 and self.rng.uniform() < self.epsilon:
             self.last.action = self.rng.below(self.q.shape[1])
         else:
@@ -66,7 +71,7 @@ class QState(NamedTuple):
 
     def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
         """A truncated episode would have gone on, so its last update still looks ahead."""
-        if rarely(self.last.mode == FROZEN):
+        if rarely(self.last.mode == FROZEN or self.last.row == ABSENT):
             return
         following = ABSENT if terminated else self.observations.find(observation)
         future = 0.0 if following == ABSENT else self.q[following, self.best_action(following)]

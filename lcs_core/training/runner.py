@@ -21,7 +21,7 @@ from .history import History
 from .loop import Orders, new_log
 from .pairing import Pairing, is_ours
 from .probes import Probe, evaluator
-from .protocol import AlternateProtocol, FinalProtocol, TrainingProtocol, protocol_for
+from .protocol import AlternateProtocol, ExploitingProtocol, FinalProtocol, TrainingProtocol, protocol_for
 from .saving import contents
 from .trace import TracedStep, Tracer
 
@@ -75,9 +75,11 @@ class Training:
         self._exploit_mode = EXPLORE
         self.agent: Any = algorithm.build(environment.spaces, self._seed)
         self._driven = adopted(self.agent, environment.spaces)
-        if isinstance(protocol, AlternateProtocol | FinalProtocol):
+        if isinstance(protocol, ExploitingProtocol):
             check_exploits(self.agent, algorithm, protocol.name)
             self._exploit_mode = EXPLOIT if protocol.learn else FROZEN
+            if isinstance(self.agent, CompiledAgent):
+                self.agent._cover_in_exploit_episodes(protocol.covers)
 
         self._explore, self._exploit = new_log(), new_log()
         end = None if self._can_pass_budget else self._budget

@@ -11,7 +11,7 @@ from ..primitives.patterns import copy_words
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
-from ..protocols import EXPLORE, FROZEN
+from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..spaces import NO_ACTION
 from .covering import ATTEMPTS_PER_ACTION, Covering, cover
 from .deletion import Deletion, delete_excess
@@ -54,6 +54,7 @@ class XCSState(NamedTuple):
     errors: Floats  # (2, ERROR_WINDOW): the latest |target − value|, in explore and in exploit episodes
     now: Scalars
     rng: Stream
+    last_covering_mode: int = EXPLOIT
 
     def set_episode_mode(self, mode: int) -> None:
         self.now.mode = mode
@@ -81,8 +82,10 @@ class XCSState(NamedTuple):
         self.now.time += self.now.mode == EXPLORE
 
     def perceive(self, observation: Words) -> None:
-        """Form [M] and the prediction array, and cover until every action has an advocate."""
+        """Form [M] and the prediction array, and cover until every action has an advocate, if the mode covers."""
         population, attempts = self.population, ATTEMPTS_PER_ACTION * len(self.array.values)
+        if rarely(self.now.mode > self.last_covering_mode):
+            attempts = 0
         while True:
             population.pool.match(observation, self.match_set)
             missing = predict(self.array, population, self.match_set)

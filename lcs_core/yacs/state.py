@@ -9,8 +9,8 @@ from ..arrays import Scalars, Words
 from ..jit import compiled, rarely, scalars
 from ..primitives.choice import choose_highest
 from ..primitives.input_table import ABSENT
-from ..primitives.patterns import copy_words
-from ..protocols import EXPLORE, FROZEN
+from ..primitives.patterns import NONE, copy_words
+from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from . import policy
 from .classifiers import Classifiers, extend_covers
 from .comparison import find_effect
@@ -41,6 +41,7 @@ class YACSState(NamedTuple):
     epsilon: float
     planning_steps: int
     counters: Scalars
+    last_covering_mode: int = EXPLOIT
 
     def set_episode_mode(self, mode: int) -> None:
         """An exploit episode goes by the values at convergence as they are at its start."""
@@ -53,6 +54,8 @@ class YACSState(NamedTuple):
         copy_words(observation, step.situation)
         if rarely(self.counters.mode != EXPLORE):
             step.now.action = self.best_action(observation)
+            if not self.covers() and self.predicts_nothing():
+                step.now.action = step.rng.below(len(planner.q))
         elif self.follows_policy and step.rng.uniform() >= self.epsilon:
             policy.predict(planner, self.classifiers, self.situations.table, observation)
             policy.back_up(planner, planner.predicted, planner.running, 0.0)
@@ -68,7 +71,8 @@ class YACSState(NamedTuple):
         classifiers, situations, step = self.classifiers, self.situations, self.step
         row = self.record()
         find_effect(step.features, step.borders, step.situation, observation, step.desired)
-        if not assess(classifiers, self.surveys, step, row, self.specialization.rate, self.generalization.rate):
+        foreseen = assess(classifiers, self.surveys, step, row, self.specialization.rate, self.generalization.rate)
+        if not foreseen and self.covers():
             cover_effect(classifiers, situations, step)
         delete_dead(classifiers, step)
         if not rarely(self.counters.mode != EXPLORE):
@@ -80,6 +84,16 @@ class YACSState(NamedTuple):
         policy.note_arrival(self.planner, situations.table, reward, observation, terminated, truncated)
         if self.follows_policy:
             policy.keep_up(self.planner, classifiers, situations.table, row, self.planning_steps)
+
+    def covers(self) -> bool:
+        return bool(self.counters.mode <= self.last_covering_mode)
+
+    def predicts_nothing(self) -> bool:
+        """Whether the latest prediction knows of no action where it leads."""
+        known = 0
+        for action in range(len(self.planner.predicted)):
+            known += self.planner.predicted[action] != NONE
+        return known == 0
 
     def discover(self, row: int) -> None:
         classifiers, situations, step = self.classifiers, self.situations, self.step

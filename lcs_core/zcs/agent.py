@@ -34,7 +34,7 @@ class ZCSAgent(CompiledAgent):
     """Override `cover`, `select`, `credit` or `discover` to make a variant. A subclass runs in the Python loop.
 
     In an exploit episode the strongest action is taken without a call of `select`, and `discover` is not called. Nor
-    is `credit`, if the protocol does not learn.
+    is `credit` if the protocol does not learn, or `cover` if it does not cover.
 
     Args:
         params: A `ZCS`, or an instance of your subclass of it. It stays at hand as `self.params`.
@@ -153,14 +153,21 @@ class _Stages:
 
     def __init__(self, agent: ZCSAgent) -> None:
         self._agent, self._state = agent, agent.state
-        self.counters, self.conclude, self.strongest = agent.state.counters, agent.state.conclude, agent.state.strongest
+        self.counters, self.last_covering_mode = agent.state.counters, agent.state.last_covering_mode
+        self.conclude, self.strongest = agent.state.conclude, agent.state.strongest
+
+    def nothing_matches(self) -> bool:
+        return bool(self._state.sets.sizes["match"] == 0)
+
+    def guess(self) -> int:
+        return self._state.guess()
 
     def match(self, observation: Words) -> None:
         self._state.match(observation)
 
     def cover(self) -> None:
         self._run("cover")
-        if self._state.sets.sizes["match"] == 0:
+        if self.nothing_matches():
             raise ValueError("cover() left the match set empty")
 
     def select(self) -> Any:

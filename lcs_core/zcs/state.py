@@ -9,7 +9,7 @@ from ..jit import compiled, rarely, scalars
 from ..primitives.bits import set_bit
 from ..primitives.input_table import InputTable
 from ..primitives.rng import Stream
-from ..protocols import EXPLORE, FROZEN
+from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..spaces import NO_ACTION
 from . import actions, covering, credit, discovery, selection
 from .population import Population, book
@@ -41,18 +41,22 @@ class ZCSState(NamedTuple):
     seen: InputTable  # the messages so far; it has no room unless diagnostics are on
     counters: Scalars
     rng: Stream
+    last_covering_mode: int = EXPLOIT
 
     def set_episode_mode(self, mode: int) -> None:
         self.counters.mode = mode
 
     def act(self, observation: Words) -> int:
         self.match(observation)
-        self.cover()
+        if not rarely(self.counters.mode > self.last_covering_mode):
+            self.cover()
+        elif self.nothing_matches():
+            return self.guess()
         return self.execute(self.strongest() if rarely(self.counters.mode != EXPLORE) else self.select())
 
     def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
         mode = self.counters.mode
-        if not rarely(mode == FROZEN):
+        if not rarely(mode == FROZEN or self.nothing_matches()):
             self.credit(reward)
         self.conclude(reward, terminated or truncated)
         if not rarely(mode != EXPLORE):
@@ -65,6 +69,15 @@ class ZCSState(NamedTuple):
         covers = covering.cover(self.population, self.sets, self.message, self.phi, self.rng)
         if covers > 0:
             self.counters.covers += covers
+
+    def nothing_matches(self) -> bool:
+        return bool(self.sets.sizes.match == 0)
+
+    def guess(self) -> int:
+        """Any of the environment's actions, each as likely. No classifier answers for it, and the register stays."""
+        self.sets.sizes.action = 0
+        self.note_match_set()
+        return self.rng.below(self.population.actions.moves)
 
     def select(self) -> int:
         action = self.population.action
@@ -83,14 +96,18 @@ class ZCSState(NamedTuple):
             covering.create(population, self.sets, self.message, code, self.selector.absent_strength, self.rng)
             form_action_set(self.sets, population.action, code)
             counters.creations += 1
-        if rarely(len(self.seen.keys) > 0):
-            self.seen.add(self.message)
-            counters.steps += 1
-            counters.matches += self.sets.sizes.match
+        self.note_match_set()
         if rarely(population.actions.memory_bits > 0):
             external, counters.register = actions.carry_out(population.actions, code, counters.register)
             return external
         return code
+
+    def note_match_set(self) -> None:
+        """For the diagnostics, if they are on."""
+        if rarely(len(self.seen.keys) > 0):
+            self.seen.add(self.message)
+            self.counters.steps += 1
+            self.counters.matches += self.sets.sizes.match
 
     def credit(self, reward: float) -> None:
         population = self.population
@@ -123,6 +140,6 @@ class ZCSState(NamedTuple):
     def greedy(self, observation: Words, register: int) -> tuple[int, int]:
         """The strongest action, without covering. It overwrites only [M], which the next step forms anew."""
         self.perceive(observation, register)
-        if self.sets.sizes.match == 0:
+        if self.nothing_matches():
             return NO_ACTION, register
         return actions.carry_out(self.population.actions, self.strongest(), register)

@@ -156,6 +156,7 @@ class VariantState(NamedTuple):
 
     zcs: ZCSView
     counters: Scalars
+    last_covering_mode: int
     covering: Any
     selecting: Any
     crediting: Any
@@ -174,17 +175,24 @@ class VariantState(NamedTuple):
     def cover(self) -> None:
         self.zcs.notes.stage = COVER
         self.covering.cover(self.zcs)
-        if self.zcs.match_set_size() == 0:
+        if self.nothing_matches():
             raise InputError("cover() left the match set empty")
-        self.zcs.notes.stage = SELECT
+
+    def nothing_matches(self) -> bool:
+        return self.zcs.state.nothing_matches()
+
+    def guess(self) -> int:
+        return self.zcs.state.guess()
 
     def select(self) -> int:
+        self.zcs.notes.stage = SELECT
         code = self.selecting.select(self.zcs)
         if not (0 <= code < self.zcs.state.population.actions.codes and code == int(code)):
             raise InputError("select() returned what is no action")
         return int(np.int64(code))
 
     def strongest(self) -> int:
+        self.zcs.notes.stage = SELECT
         return self.zcs.strongest()
 
     def execute(self, code: int) -> int:
@@ -213,7 +221,8 @@ class VariantAgent(ZCSAgent):
         self._owners = [stages if has_kernel(stages, stage) else _Unchanged() for stage in STAGES]
 
     def _loop_state(self) -> Any:
-        state = VariantState(ZCSView(self.state, self._notes, self.state.rng), self.state.counters, *self._owners)
+        view = ZCSView(self.state, self._notes, self.state.rng)
+        state = VariantState(view, self.state.counters, self.state.last_covering_mode, *self._owners)
         return in_python(state) if self._plug_in_runs_as_python else state
 
 

@@ -4,11 +4,13 @@ import pytest
 
 import lcs_core
 from lcs_core import (
+    FROZEN,
     AtLeast,
     GridWorld,
     GymnasiumTask,
     InputError,
     Multiplexer,
+    Rule,
     Spaces,
     check_algorithm,
     check_environment,
@@ -105,6 +107,50 @@ BROKEN_ALGORITHMS = [
 @pytest.mark.parametrize(("algorithm", "check", "problem"), BROKEN_ALGORITHMS)
 def test_a_broken_algorithm_is_told_what_is_wrong(algorithm, check, problem):
     assert problem in problems(check_algorithm(algorithm))[check]
+
+
+class Tallier(Guesser):
+    """Counts its observations and its steps, except when it is frozen."""
+
+    def __init__(self):
+        self.frozen, self.seen, self.steps = False, set(), 0
+
+    def set_episode_mode(self, mode):
+        self.frozen = mode == FROZEN
+
+    def act(self, observation):
+        if not self.frozen:
+            self.seen.add(observation)
+        return super().act(observation)
+
+    def learn(self, reward, observation, terminated, truncated):
+        self.steps += not self.frozen
+
+    def rules(self):
+        return [Rule(str(observation), 0).with_details(steps=self.steps) for observation in sorted(self.seen)]
+
+
+def cover_always(self, observation):
+    self.seen.add(observation)
+    return 0
+
+
+def learn_always(self, *outcome):
+    self.steps += 1
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"act": cover_always},
+        {"learn": learn_always},
+        {"learn": learn_always, "rules": lambda _: [], "greedy": lambda self, _: int(self.steps > 100)},
+    ],
+    ids=["a new rule", "an estimate", "the policy"],
+)
+def test_an_agent_that_changes_while_frozen_is_caught(changes):
+    assert problems(check_algorithm(Tallier())) == {}
+    assert problems(check_algorithm(but(Tallier, **changes))).keys() == {"a frozen agent does not change"}
 
 
 def seed_shared(self, seed=None):

@@ -29,6 +29,7 @@ from lcs_core import (
     run,
 )
 from lcs_core.training import loop, runner
+from support.oracles.modes import Modes
 from support.oracles.protocols import follow
 from support.oracles.q_learning import NaiveQ
 from support.oracles.yacs import NaiveYACS
@@ -37,6 +38,8 @@ from support.oracles.zcs import NaiveZCS
 WITH_EXPLOIT = [
     AlternateProtocol(),
     AlternateProtocol(learn=False),
+    AlternateProtocol(learn=False, cover=True),
+    AlternateProtocol(cover=False),
     FinalProtocol(exploit_episodes=12),
     FinalProtocol(exploit_episodes=12, learn=False),
 ]
@@ -60,7 +63,7 @@ class Script:
         return (0,), action, self.left == 0, False
 
 
-class Listener:
+class Listener(Modes):
     """Its action is its mode."""
 
     def __init__(self):
@@ -68,9 +71,6 @@ class Listener:
 
     def build(self, spaces, seed):
         return self
-
-    def set_episode_mode(self, mode):
-        self.mode = mode
 
     def act(self, observation):
         return self.mode
@@ -180,7 +180,7 @@ def test_yacs_follows_its_oracle(protocol, exploration):
 @pytest.mark.parametrize(("cells", "episodes"), [("maze4", 400), ("maze6", 30), ("woods7", 60)])
 def test_frozen_exploit_episodes_of_q_learning_agree_with_its_exact_greedy_steps(cells, episodes):
     count, cap = 20_000, 200
-    protocol = FinalProtocol(exploit_episodes=count, learn=False)
+    protocol = FinalProtocol(exploit_episodes=count, learn=False, cover=True)
     budget = Budget(episodes=episodes, max_episode_steps=cap)
     result = run(QLearning(), GridWorld(cells), budget, 1, Record(bin=1), protocol)
     steps, loops = result.curves["steps"].values, result.metrics["greedy_loops"]
@@ -288,5 +288,5 @@ def test_a_subclass_of_zcs_follows_every_protocol_with_the_bits_of_zcs(protocol)
     result = training.result()
     assert result.digest() == run(ZCS(**BUSY), GridWorld(), budget, 4, record, protocol).digest()
     explore, both = training.steps, result.total_steps
-    credits = both if protocol.learn else explore
-    assert training.agent.calls == {"cover": both, "select": explore, "credit": credits, "discover": explore}
+    covers, credits = both if protocol.covers else explore, both if protocol.learn else explore
+    assert training.agent.calls == {"cover": covers, "select": explore, "credit": credits, "discover": explore}

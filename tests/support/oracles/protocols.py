@@ -16,6 +16,9 @@ class Episode(NamedTuple):
 def follow(protocol, agents, environment, budget, seed, after_step=lambda: None):
     """Drive agents that must all choose alike. Return the explore episodes that ended, and the exploit episodes."""
     seeds = iter([derive_seed(seed, Purpose.ENVIRONMENT)])
+    if protocol.name != "continuous" and protocol.cover is not None:
+        for agent in agents:
+            agent._cover_in_exploit_episodes(protocol.cover)
     explored, exploited, left = [], [], budget.steps or math.inf
 
     def play(mode, longest, stop=math.inf):

@@ -4,15 +4,14 @@ import math
 from collections import defaultdict
 
 from lcs_core import EXPLORE, FROZEN
+from support.oracles.modes import Modes
 from support.oracles.zcs_chance import Chance
 
 
-class NaiveQ:
-    mode = EXPLORE
-
+class NaiveQ(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.actions, self.chance = params, range(spaces.actions), Chance(seed)
-        self.q = defaultdict(float)
+        self.q, self.known = defaultdict(float), set()
         self.variance = defaultdict(lambda: params.initial_spread**2)
         self.squares = defaultdict(lambda: 1.0)  # of the weights with which the targets make up each Q
 
@@ -21,11 +20,12 @@ class NaiveQ:
             return self.q[entry]
         return self.q[entry] + self.p.z * math.sqrt(self.variance[entry] * self.squares[entry])
 
-    def set_episode_mode(self, mode):
-        self.mode = mode
-
     def act(self, observation):
-        if self.mode != EXPLORE:
+        if self.covers() and self.mode != FROZEN:
+            self.known.add(observation)
+        if observation not in self.known and not self.covers():
+            chosen = self.chance.one_of(self.actions)
+        elif self.mode != EXPLORE:
             chosen = max(self.actions, key=lambda action: self.q[observation, action])
         elif self.p.exploration == "epsilon_greedy" and self.p.epsilon > 0 and self.chance.uniform() < self.p.epsilon:
             chosen = self.chance.one_of(self.actions)
@@ -40,7 +40,7 @@ class NaiveQ:
         return chosen
 
     def learn(self, reward, observation, terminated, truncated):
-        if self.mode == FROZEN:
+        if self.mode == FROZEN or self.entry[0] not in self.known:
             return
         future = 0.0 if terminated else max(self.q[observation, action] for action in self.actions)
         error = reward + self.p.gamma * future - self.q[self.entry]

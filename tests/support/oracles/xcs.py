@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lcs_core.protocols import EXPLORE, FROZEN
 
+from .modes import Modes
 from .zcs_chance import Chance
 
 
@@ -30,16 +31,13 @@ class Classifier:
         return self.condition != other.condition and all(mine in ("#", theirs) for mine, theirs in pairs)
 
 
-class NaiveXCS:
+class NaiveXCS(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.spaces, self.chance = params, spaces, Chance(seed)
         self.population, self.action_set, self.previous_set = [], [], []
         self.previous = None
         self.mode, self.time, self.uncovered = EXPLORE, 0, 0
         self.errors = {True: [], False: []}  # by whether the episode explored
-
-    def set_episode_mode(self, mode):
-        self.mode = mode
 
     def act(self, observation):
         self.bits = self.spaces.to_bits(observation)
@@ -75,7 +73,7 @@ class NaiveXCS:
         for attempts_left in range(10 * self.spaces.actions, -1, -1):
             match_set = [rule for rule in self.population if rule.matches(bits)]
             missing = sorted(set(range(self.spaces.actions)) - {rule.action for rule in match_set})
-            if not missing or attempts_left == 0:
+            if not missing or attempts_left == 0 or not self.covers():
                 break
             action = self.chance.one_of(missing)
             condition = "".join("#" if self.chance.uniform() < p.p_wildcard else bit for bit in bits)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from lcs_core import EXPLORE, FROZEN, Rule
 from lcs_core.primitives.rng import Purpose, stream
+from support.oracles.modes import Modes
 
 
 def matches(condition, situation):
@@ -55,9 +56,7 @@ class NaiveYACS:
         return NaiveAgent(self.params, spaces, seed)
 
 
-class NaiveAgent:
-    mode = EXPLORE
-
+class NaiveAgent(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.spaces, self.rng = params, spaces, stream(seed, Purpose.AGENT)
         self.lists = [[] for _ in range(spaces.actions)]
@@ -76,6 +75,8 @@ class NaiveAgent:
         if self.mode != EXPLORE:
             q = self.q(self.situation, dict.fromkeys(self.known, 0.0) | self.plan)
             self.action = q.index(max(q))
+            if not self.covers() and not any(self.predict(self.situation, action) for action in range(len(q))):
+                self.action = self.rng.below(len(q))
         elif self.p.exploration == "epsilon_greedy" and self.rng.uniform() >= self.p.epsilon:
             self.action = self.highest(dict(enumerate(self.q(self.situation, self.known))))
         else:
@@ -93,7 +94,7 @@ class NaiveAgent:
         for classifier in self.matching():
             self.mark(classifier, classifier.effect == self.desired)
         self.update_i_g()
-        if not any(classifier.effect == self.desired for classifier in self.matching()):
+        if self.covers() and not any(classifier.effect == self.desired for classifier in self.matching()):
             self.cover_effect()
         self.classifiers[:] = [c for c in self.classifiers if c.trace != [False] * self.p.trace_length]
         if self.mode == EXPLORE:

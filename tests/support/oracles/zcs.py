@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 
 from lcs_core import EXPLORE, FROZEN
+from support.oracles.modes import Modes
 from support.oracles.zcs_chance import Chance
 from support.oracles.zcs_conditions import NaiveTernary, NaiveTrees
 
@@ -77,9 +78,7 @@ class NaiveActions:
         return f"{'null' if external in (None, self.moves) else external},{write or '#' * self.bits}"
 
 
-class NaiveZCS:
-    mode = EXPLORE
-
+class NaiveZCS(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.spaces, self.chance = params, spaces, Chance(seed)
         form = NaiveTernary if params.conditions == "ternary" else NaiveTrees
@@ -102,17 +101,17 @@ class NaiveZCS:
         actions = dict.fromkeys(self.actions.meaning(c.action) for c in self.match_set)
         return {action: total(self.advocates(action)) for action in actions}
 
-    def set_episode_mode(self, mode):
-        self.mode = mode
-
     def act(self, observation):
         self.message = self.spaces.to_bits(observation) + self.register
         self.match_set = self.matching()
-        for _ in range(100):
+        for _ in range(100 if self.covers() else 0):
             mean = total(self.population) / len(self.population)
             if self.match_set and total(self.match_set) >= self.p.phi * mean:
                 break
             self.create(mean)
+        if not self.match_set:
+            self.action_set = []
+            return self.chance.below(self.spaces.actions)
         action = self.select() if self.mode == EXPLORE else self.strongest()
         if not self.advocates(action):
             self.create(self.p.absent_strength, action)
@@ -161,7 +160,7 @@ class NaiveZCS:
         return max((action for action in self.actions.all if action in totals), key=totals.get)
 
     def learn(self, reward, observation, terminated, truncated):
-        if self.mode != FROZEN:
+        if self.mode != FROZEN and self.match_set:
             self.reinforce(reward)
         self.previous = list(self.action_set)
         if terminated or truncated:

@@ -30,11 +30,28 @@ def test_the_continuous_protocol_is_no_part_of_an_id_and_every_other_is():
     assert ids("protocol=final") == ids("protocol=final", "protocol.exploit_episodes=2e3", "protocol.learn=true")
 
 
+def test_covering_follows_learning_and_is_in_an_id_only_where_it_is_off():
+    learning, frozen = ({"name": "alternate", "learn": learn} for learn in (True, False))
+    assert protocols("algorithm=xcs", "protocol.learn=true,false") == [learning, frozen | {"cover": False}]
+    assert protocols("algorithm=xcs", "protocol.learn=true,false", "protocol.cover=true") == [learning, frozen]
+    assert protocols("algorithm=xcs", "protocol.cover=null,true,false") == [learning, learning | {"cover": False}]
+
+
+def test_frames_say_whether_a_run_covered(lcs):
+    assert (
+        lcs("run", *QUICK, "protocol=alternate", "protocol.learn=false", "protocol.cover=true,false", "out=r").status
+        == 0
+    )
+    assert load("r").runs.query("seed == 1")["protocol.cover"].tolist() == [True, False]
+    assert lcs("verify", "r", "--all", "cluster=serial").status == 0
+
+
 def test_an_algorithms_own_protocol_applies_until_one_is_chosen(tmp_path):
     write(tmp_path / "alternating.py", ALTERNATING)
     write(tmp_path / "conf/algorithm/mine.yaml", "_target_: alternating.Alternating")
     both, folder = "algorithm=mine,zcs", tmp_path / "conf"
-    assert protocols(both, "protocol.learn=false", config_dir=folder) == [{"name": "alternate", "learn": False}, None]
+    frozen = {"name": "alternate", "learn": False, "cover": False}
+    assert protocols(both, "protocol.learn=false", config_dir=folder) == [frozen, None]
     assert protocols(both, "protocol=continuous", config_dir=folder) == [None, None]
     assert ids("algorithm=mine", config_dir=folder) == ids("algorithm=mine", "protocol=alternate", config_dir=folder)
 
@@ -42,7 +59,7 @@ def test_an_algorithms_own_protocol_applies_until_one_is_chosen(tmp_path):
 def test_an_option_of_ones_own_an_experiment_and_an_interpolation_can_set_it(tmp_path):
     write(tmp_path / "protocol/short.yaml", "defaults: [final, _self_]\nexploit_episodes: 7")
     write(tmp_path / "experiment/mine.yaml", "protocol: [short, final]\nprotocol.learn: false")
-    final = {"name": "final", "learn": False}
+    final = {"name": "final", "learn": False, "cover": False}
     expected = [final | {"exploit_episodes": count} for count in (7, 2000)]
     assert protocols("experiment=mine", config_dir=tmp_path) == expected
     assert "left out" in planned("experiment=mine", "protocol=continuous", config_dir=tmp_path).warnings[0]
