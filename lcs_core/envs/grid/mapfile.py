@@ -18,8 +18,10 @@ import numpy as np
 from ...errors import InputError
 from ...limits import MAX_MAP_BYTES, MAX_MAP_CELLS, MAX_MAP_LINES
 from ...paths import user_path
+from .boxes import drawn_wall
 from .layout import layout_of
 from .notation import (
+    COUNT,
     MEANING,
     SIZE,
     SYMBOLS,
@@ -130,6 +132,12 @@ def _check_length(lines: list[Any], source: str) -> None:
 
 def _parse_lines(texts: list[str], source: str) -> str:
     lines = [_Line.read(number, line) for number, line in enumerate(texts, 1)]
+    if wall := drawn_wall([line.text for line in lines]):
+        cause = (
+            "the map is drawn with the lines of a box. If they are walls, write them as O, or name them with "
+            f"\"env.symbols.rock='{wall.signs}'\". If they are not, remove them"
+        )
+        raise MapError(source, cause, wall.line)
     rows = _find_rows([line for line in lines if line.cells], source)
     width = len(rows[0].cells)
     if len(rows) * width > MAX_MAP_CELLS:
@@ -147,6 +155,8 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
     evidence = [line for line in lines if line.is_row and line.cells.strip("#")]
     if len(evidence) > 1 and len(evidence[1].cells) != 2 and SIZE.fullmatch(evidence[0].text):
         del evidence[0]
+    if len(evidence) > 1 and len(evidence[0].cells) < len(evidence[1].cells) and COUNT.fullmatch(evidence[0].text):
+        del evidence[0]
     if not evidence:
         for line in lines:
             is_comment = line.is_marked and (_has_prose(line.text) or not line.cells.strip("#"))
@@ -158,7 +168,7 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
     used = set("".join(line.cells for line in full))
     hash_is_rock = "#" in used or not used & set("OoTt1")
 
-    rows, sizes = [], []
+    rows, sizes, counts = [], [], []
     top, bottom = full[0].number, full[-1].number
     # Outwards from the sure rows, so that each line is judged knowing whether it touches the map.
     for line in sorted(lines, key=lambda line: max(top - line.number, line.number - bottom, 0)):
@@ -169,6 +179,8 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
             top, bottom = min(top, line.number), max(bottom, line.number)
         elif line.number < top and (size := SIZE.fullmatch(line.text)):
             sizes.append((line, int(size[1]), int(size[2])))
+        elif line.number < top and (count := COUNT.fullmatch(line.text)):
+            counts.append((line, int(count[1])))
         elif only_hashes:
             if touches and len(line.cells) > 1 and (hash_is_rock or len(line.cells) == width):
                 raise _fault(line, width, source)
@@ -179,7 +191,24 @@ def _find_rows(lines: list[_Line], source: str) -> list[_Line]:
         if sorted((first, second)) != sorted((width, len(rows))):
             cause = f"the size line says {first} by {second}, but the map has {width} columns and {len(rows)} rows"
             raise MapError(source, cause, line.number)
-    return sorted(rows, key=lambda line: line.number)
+    rows.sort(key=lambda line: line.number)
+    if counts or not sizes:
+        _check_counts(counts, rows, source)
+    return rows
+
+
+def _check_counts(counts: list[tuple[_Line, int]], rows: list[_Line], source: str) -> None:
+    """One number above the map counts its rows. Two are its size, in either order."""
+    width, numbers = len(rows[0].cells), sorted(number for _, number in counts)
+    if counts and numbers not in ([len(rows)], sorted((width, len(rows)))):
+        said = " by ".join(map(str, numbers))
+        cause = f"the count says {said}, but the map has {len(rows)} rows of {width} cells"
+        raise MapError(
+            source, f"{cause}. If this line is neither a count nor a row, start it with //", counts[0][0].number
+        )
+    if not counts and (count := COUNT.fullmatch(rows[0].text)) and int(count[1]) == len(rows) - 1:
+        cause = "this line could be a row or a count of the rows below; state the size above the rows, as in"
+        raise MapError(source, f"{cause} {width}x{len(rows)}, or remove the count", rows[0].number)
 
 
 def _could_be_row(line: _Line, width: int, used: set[str], touches: bool) -> bool:

@@ -14,6 +14,7 @@ KINDS = {"empty": ".", "rock": "O", "food": "F", "second_rock": "Q", "second_foo
 
 TOKEN = re.compile(r"""[^\s,;|"'\[\]]+""")
 SIZE = re.compile(r"""[\s"',;]*(\d{1,9})(?:\s*[xX×]\s*|[\s"',;]+)(\d{1,9})[\s"',;]*""")
+COUNT = re.compile(r"""(?i)[\s"',;]*(?:(?:rows|height)[\s"',;:=]+)?([1-9]\d{0,5})(?:\s+rows)?[\s"',;]*""")
 _DIGIT_AS_FLOAT = re.compile(r"(?<![^\s,;|\"'\[])(\d)(?:\.0*(?:[eE][+-]?0+)?|[eE][+-]?0+)(?![^\s,;|\"'\]])")
 
 _CODE = re.compile(r"[(){}=\\+]")
@@ -59,8 +60,11 @@ def translated(lines: list[str], meanings: Mapping[str, str]) -> list[str]:
     table = (digits if any(map(str.isdigit, meanings)) else {}) | dict(meanings)
     known, translation = SYMBOLS | table.keys(), str.maketrans(table)
     has_wider_rows = any(_is_mostly(known, _cells(line)) and not SIZE.fullmatch(line) for line in lines)
+    width = max((len(cells) for cells in map(_cells, lines) if known.issuperset(cells)), default=0)
 
     def translate(line: str) -> str:
+        if COUNT.fullmatch(line) and len(_cells(line)) < width:
+            return line
         if " " in table and (quoted := re.fullmatch(r"""(\s*["']++)(.*)(["'][\s"',]*)""", line)):
             return quoted[1] + quoted[2].translate(translation) + quoted[3]
         text = with_whole_digits(line)
@@ -106,7 +110,9 @@ def without_code(lines: list[str], known: Set[str]) -> list[str]:
     A note such as `goal = (1, 9)` or `(1994)` looks like code too. So among plain rows, a line whose brackets all
     close is no row unless it holds a string; and an assignment is one only if there is no other.
     """
-    parts = {index: _parts(line) for index, line in enumerate(lines) if _CODE.search(line)}
+    parts = {
+        index: _parts(line) for index, line in enumerate(lines) if _CODE.search(line) and not known >= set(line.strip())
+    }
     rows = {index: part for index, part in parts.items() if part.is_code_around(known)}
     if not rows:
         return lines

@@ -79,6 +79,10 @@ SAME_MAP = {
     "row commented out": "//O.O.O.\n" + written() + "// 0 0 0 0 0\n",
     "remarks": written(row="{}  # this row") + "\n",
     "banner": "##########\n# title\n##########\n" + written(),
+    "underlined title": "My maze\n------------\n" + written(),
+    "title in a box": "+---------+\n| My maze |\n+---------+\n\n" + written(),
+    "table without borders": written("019", " | ", row="| {} |"),
+    **{f"count {count!r}": f"{count}\n" + written("019", ",") for count in ("4", "4,,,,,", "rows: 4", "6\n4")},
     "markdown fence": "```text\n" + written() + "```\n",
     **{f"size {size}": f"{size}\n" + written("019", " ") for size in ("6 4", "4 6", "6x4", "6 × 4", "6,4")},
 }
@@ -113,6 +117,9 @@ REFUSED = {
     "two maps": (f"{CELLS}\n\n{CELLS}", "line 5: a blank line divides the map"),
     "text among rows": (with_line(3, "see below"), "line 3, column 1: unknown symbol 's'"),
     "wrong size": ("6 5\n" + CELLS, "line 1: the size line says 6 by 5"),
+    "wrong count": ("7\n" + CELLS, "line 1: the count says 7"),
+    "count of columns": ("Title\n6\n\n" + CELLS, "line 2: the count says 6"),
+    "count or row": ("10\n" + "09\n" * 10, "line 1: this line could be a row or a count"),
     "no food": (CELLS.replace("F", "O"), "no food"),
     "open ground as O": (
         "OOT\nOFT",
@@ -209,3 +216,47 @@ def test_a_damaged_cell_never_costs_a_row(symbols, separator, code, row, column,
     except InputError:
         return
     assert [len(cells) for cells in cells.split()] == [6] * 4
+
+
+@pytest.mark.parametrize("symbols", [None, {"food": "9"}])
+@pytest.mark.parametrize("height", [1, 3, 9, 10, 11, 19, 100])
+def test_a_count_of_rows_is_read_whatever_its_digits(height, symbols):
+    rows = ["1091", *["1001"] * (height - 1)]
+    assert parse_map("\n".join([str(height), *rows]), "map", symbols).split() == ["O.FO", *["O..O"] * (height - 1)]
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "+-----+\n|F....|\n+-----+",
+        "-------\n|F....|\n-------",
+        "=======\n|F....|\n=======",
+        "┌─────┐\n│F....│\n└─────┘",
+        "╔═════╗\n║F....║\n╚═════╝",
+        "╭─────╮\n│F....│\n╰─────╯",
+    ],
+)
+def test_a_box_is_refused_with_the_symbols_that_keep_its_walls(box):
+    with pytest.raises(InputError, match="box") as refusal:
+        parse_map(box, "map")
+    signs = str(refusal.value).split("'")[1]
+    world = GridWorld(parse_map(box, "map", {"rock": signs}))
+    assert (world.cells, world.references()["optimal_steps"]) == ("OOOOOOO\nOF....O\nOOOOOOO", 2.5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|F....|",
+        "F.|..\n..|..",
+        "| F . . |\n| . . . |",
+        " _____\n|F....|\n|_____|",
+        "---------\nF....\n---------",
+        "+---+---+\n| F | . |\n+---+---+",
+        "┏━━━━━━━┓\n┃ F . . ┃\n┗━━━━━━━┛",
+        "┌─────────┐\n  F....\n",
+    ],
+)
+def test_no_drawn_wall_is_dropped(text):
+    with pytest.raises(InputError, match="box"):
+        parse_map(text, "map")
