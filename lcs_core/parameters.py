@@ -6,6 +6,7 @@ import inspect
 import math
 import numbers
 import os
+import re
 import sys
 import types
 import typing
@@ -19,6 +20,7 @@ from .errors import ParameterError, suggest
 T = TypeVar("T")
 
 _NOUNS: dict[Any, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+_NUMBER = re.compile(r"\s*[-+]?(\d[\d_]*(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 _UNDECLARED: Any = dataclasses.MISSING
 
 
@@ -116,7 +118,13 @@ class Field:
                 return value
         elif self._admits(value):
             return int(value) if self.kind is int else float(value) + 0.0  # adding 0.0 turns -0.0 into 0.0
-        raise ParameterError(self.name, f"must be {self.allowed()}, not {value!r}")
+        raise ParameterError(self.name, f"must be {self.allowed()}, not {value!r}{self._about_quotes(value)}")
+
+    def _about_quotes(self, value: Any) -> str:
+        if not isinstance(value, str):
+            return ""
+        is_quoted = value.lower() in ("true", "false") if self.kind is bool else _NUMBER.fullmatch(value)
+        return ", which is text. Remove the quotes" if is_quoted or (self.optional and value == "null") else ""
 
     def _admits(self, value: Any) -> bool:
         is_number = isinstance(value, float | int | numbers.Real) and not isinstance(value, bool)
