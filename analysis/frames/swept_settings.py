@@ -37,6 +37,9 @@ def swept(frame: pd.DataFrame) -> pd.DataFrame:
     settings = settings_of(frame)
     varying = [name for name in settings if name not in ("env", "algorithm", *OPTIONS) and _varies(settings, name)]
     active = without_idle(settings, varying)
+    # A revision ends with the checksums of the files that arguments name, and those vary with the arguments.
+    revisions = [name for name in varying if name in ("algorithm_revision", "env_revision")]
+    active = active.assign(**{name: active[name].map(lambda text: str(text).partition(" ")[0]) for name in revisions})
     named = [name for name in ("env", "algorithm") if name in settings]
     axes = active[named + [name for name in varying if not name.startswith("record.") and _varies(active, name)]]
     for name in varying:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from lcs_core.errors import count
 
 from .reader import DamagedFile, Store
-from .schema import MARKER, Planned
+from .schema import MARKER, Component, Planned
 from .stored_runs import StoredRuns
 
 
@@ -74,10 +74,18 @@ def abandoned(stored_runs: StoredRuns, planned: Mapping[str, Planned]) -> set[st
     """Configurations that failed under a plug-in that has been edited since. Nobody is waiting for those runs."""
     revisions: dict[str, dict[str, None]] = {}
     for part in (part for config in planned.values() for part in config.components if not part.is_built_in):
-        revisions.setdefault(part.target, {})[part.revision] = None
-    latest = {target: list(known)[-1] for target, known in revisions.items()}
+        for subject, revision in _revisions(part):
+            revisions.setdefault(subject, {})[revision] = None
+    latest = {subject: list(known)[-1] for subject, known in revisions.items()}
     return {
         config_id
         for config_id in {config_id for config_id, _ in stored_runs.errors} & planned.keys()
-        if any(latest.get(part.target, part.revision) != part.revision for part in planned[config_id].components)
+        for part in planned[config_id].components
+        if any(latest.get(subject, revision) != revision for subject, revision in _revisions(part))
     }
+
+
+def _revisions(part: Component) -> list[tuple[str, str]]:
+    """That of a target's code, and that of the files which these arguments name."""
+    code, _, files = part.revision.partition(" ")
+    return [(part.target, code), (f"{part.target} {sorted(part.parameters.items())}", files)]

@@ -24,7 +24,7 @@ from .state import ZCSState
 
 NEGATIVE_REWARDS = (
     "ZCS cannot learn from the negative reward {}: strengths are the weights of its roulettes. "
-    "Shift the rewards (env.reward_offset, for a Gymnasium task)"
+    "Use an algorithm that can, such as q_learning or xcs"
 )
 
 _act, _learn = as_python(ZCSState.act), as_python(ZCSState.learn)

@@ -4,7 +4,6 @@ import copy
 import functools
 import inspect
 import json
-import os
 import re
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,12 +19,13 @@ from lcs_core.envs.grid.layout import built_in_maps
 from lcs_core.envs.grid.mapfile import read_map
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import Field, without_neutral_values
-from lcs_core.paths import user_path
+from lcs_core.paths import checksum_of_file, texts_in, user_path
 
 from ..config.catalog import Catalog
 from ..config.fields import MANDATORY, REQUIRED, fields_of_target, one_form, recorded_defaults, same
 from . import plugins
 from .instances import target_named, task_revision
+from .named_files import with_files
 
 _PATH = Field("path", REQUIRED, str, doc="A map file, a pattern such as maps/*.txt, or a folder")
 _SYMBOLS = Field("symbols", {}, doc="What a file's own symbols mean, as in env.symbols.empty=O")
@@ -86,6 +86,7 @@ class Blueprint:
         self.required = [k for k, field in self.fields.items() if field.default is REQUIRED or node.get(k) == MANDATORY]
         self._declared: dict[tuple[Any, ...], Declarations] = {}
         self._maps: dict[str, str] = {}
+        self._checksum_of = functools.cache(checksum_of_file)
 
     @classmethod
     def from_catalog(cls, catalog: Catalog, group: str, option: str) -> "Blueprint":
@@ -123,14 +124,15 @@ class Blueprint:
         changed = {k: v for k, v in given.items() if k not in self.fields or not same(v, self.fields[k].default)}
         if not self.built_in:
             instance = self._instantiate(self.defaults | changed)  # exactly as a worker will
-            self._warn_of_files(self.defaults | changed)
         revision = self.source.revision if self.source else str(self._make.revision)
         if self._make is GymnasiumTask:
-            revision = task_revision(instance.id)
-            self.warnings |= dict.fromkeys(instance._warnings())
-            self._warn_of_files({f"kwargs.{name}": value for name, value in instance.kwargs.items()})
+            revision = with_files(task_revision(instance.id), self._files_in(instance.kwargs))
+        elif not self.built_in:
+            revision = with_files(revision, self._files_in(self.defaults | changed))
         name = self._make.name if self.built_in else self.target
         identifying = without_neutral_values(self.fields, self.defaults | changed)
+        if self._make is GymnasiumTask:
+            identifying.pop("reward_shaping", None)  # it permits a run, and changes none
         identity = json.dumps([name, revision, identifying], sort_keys=True)
         code = self.source.revision if self.source and self.pack else None
         component = Component(label, self.target, revision, self.defaults | changed, code, path)
@@ -158,14 +160,10 @@ class Blueprint:
             self._declared[key] = Declarations(metrics, self.defaults, symbols_of(self.fields), idle, ranking)
         return self._declared[key]
 
-    def _warn_of_files(self, parameters: Mapping[str, Any]) -> None:
-        for name, value in parameters.items():
-            if isinstance(value, str) and os.path.isfile(value) and value not in self._data_files:  # noqa: PTH113
-                advice = "List it under _files_ in the option's YAML file, and read it from beside the module"
-                self.warnings[
-                    f"{self.group}.{name} names the file {value}, whose content is neither part of the ids nor sent to "
-                    f"workers. {'Give the file a new name whenever you edit it' if self.built_in else advice}"
-                ] = None
+    def _files_in(self, arguments: Mapping[str, Any]) -> dict[str, str]:
+        """The checksum of each file that they name. Those under `_files_` are part of the plug-in's source."""
+        names = (text for text in texts_in(arguments) if text not in self._data_files)
+        return {name: found for name in names if (found := self._checksum_of(name))}
 
     def _instantiate(self, given: dict[str, Any]) -> Any:
         try:

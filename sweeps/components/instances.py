@@ -14,12 +14,14 @@ from lcs_core.errors import suggest
 from lcs_core.parameters import fields_of, with_neutral_values
 
 from . import plugins
+from .named_files import changed_file, check_files, code_revision
 
 Assets = Mapping[str, bytes]
 
 
 def build(component: Component, assets: Assets) -> Any:
     """A new instance of a stored component. Call it, and use the instance, under `importing_from` its pack."""
+    check_files(component)
     parameters = copy.deepcopy(component.parameters)
     if component.is_grid:
         parameters["cells"] = assets[component.assets[0]].decode()
@@ -39,11 +41,13 @@ def is_self_contained(component: Component) -> bool:
 
 def obstacle(component: Component) -> str | None:
     """Why this machine cannot compute the stored component's runs, if it cannot."""
+    if reason := changed_file(component):
+        return reason
     if component.code:
         return None
-    is_task = component.target == "lcs_core.GymnasiumTask" and "+" in component.revision
+    is_task = component.target == "lcs_core.GymnasiumTask" and "+" in code_revision(component)
     here = task_revision(component.parameters["id"]) if is_task else _installed_revision(component.target)
-    if here == component.revision:
+    if here == code_revision(component):
         return None
     if is_task:
         return f"the source of {component.parameters['id']} has been edited since it was planned, or is not found here"

@@ -16,6 +16,7 @@ from lcs_core.training.protocol import protocol_from
 
 from .. import interrupts
 from ..components.instances import Assets, build, is_self_contained, obstacle, pack_of
+from ..components.named_files import check_files
 from ..components.plugins import importing_from
 
 MAX_ERROR_LENGTH = 4_000
@@ -40,6 +41,7 @@ def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], N
             on_start()
             started = time.process_time() - jit.registry.seconds
             result = lcs_core.run(algorithm, environment, seed=seed, **settings)
+            check_files(*parts)  # a run may read them at any time
             return Outcome(result, cpu_s=max(time.process_time() - jit.registry.seconds - started, 0.0))
     except BaseException as error:  # a plug-in may call sys.exit
         interrupts.check()

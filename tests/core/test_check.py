@@ -25,7 +25,7 @@ ENVIRONMENTS = [
     AtLeast(),
     GymnasiumTask(),
     GymnasiumTask(id="MountainCar-v0"),
-    GymnasiumTask(id="Blackjack-v1", reward_offset=1),
+    GymnasiumTask(id="Blackjack-v1", reward_offset=1, reward_shaping=True),
     GymnasiumTask(id="lcs/Woods1-v0"),
 ]
 

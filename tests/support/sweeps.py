@@ -25,7 +25,7 @@ WALKER = """
         fault: str = "none"
         bad_seed: int = 1
         pause: float = 0.0
-        unless: str = ""
+        unless: str = ""  # a folder, since a file would be part of the id
 
         def build(self, spaces, seed):
             time.sleep(self.pause)

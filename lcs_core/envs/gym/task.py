@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import ContractError, InputError, ParameterError
 from ...parameters import Field, Parameters, parameter
+from ...paths import checksum_of_file, texts_in
 from ...primitives.rng import Purpose, stream
 from ...spaces import FULL_REWARD, Observation, Spaces
 from ..grid.layout import built_in_maps
@@ -58,6 +59,7 @@ class GymnasiumTask(Parameters):
         high: Where the bins end; None for the Box's bound.
         reward_offset: Added to each reward for the learner.
         reward_scale: Multiplies that sum for the learner.
+        reward_shaping: Allow an offset that may change which policy is best.
 
     Raises:
         InputError: A value is outside its range or, on first use, the task cannot be made or is not supported.
@@ -76,6 +78,7 @@ class GymnasiumTask(Parameters):
     high: float | Sequence[float | None] | None = parameter(None, "Where the bins end (null: at the Box's bound)")
     reward_offset: float = parameter(0.0, "Added to each reward for the learner", low=-MAX_REWARD, high=MAX_REWARD)
     reward_scale: float = parameter(FULL_REWARD, "Multiplies that sum for the learner", above=0, high=MAX_REWARD)
+    reward_shaping: bool = parameter(False, "Allow an offset that may change which policy is best", when_absent=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -99,21 +102,18 @@ class GymnasiumTask(Parameters):
     @functools.cached_property
     def spaces(self) -> Spaces:
         survey, binning = self._survey, self._binning
+        if self.reward_offset and not survey.has_fixed_length and not self.reward_shaping:
+            raise ParameterError(
+                "reward_offset",
+                f"is added in every step, and the episodes of {self.id} are not known to be of one length, so it may "
+                "change which policy is best. Use an algorithm that takes the task's own rewards, such as q_learning "
+                "or, if you mean to teach another task, set reward_shaping=true",
+            )
         with _about(self.id):
             return Spaces(binning.features, survey.actions, self.training_reward(survey.lowest_reward))
 
     def idle(self) -> dict[str, str]:
         return {} if self._binning.has_box else dict.fromkeys(("bins", "low", "high"), "a task with Box observations")
-
-    def _warnings(self) -> list[str]:
-        """For whoever plans a sweep."""
-        survey = self._survey
-        if self.reward_offset and survey.lowest_reward == survey.highest_reward == -self.reward_offset:
-            return [
-                f"With env.reward_offset={self.reward_offset:g}, every reward that {self.id} is known to pay is now 0, "
-                "so nothing can be learnt. Q-learning takes the task's own rewards, with no offset"
-            ]
-        return []
 
     def training_reward(self, reward: float) -> float:
         return (reward + self.reward_offset) * self.reward_scale
@@ -130,7 +130,7 @@ class GymnasiumTask(Parameters):
     @functools.cached_property
     def _survey(self) -> "_Survey":
         with _about(self.id):
-            return _survey(self.id, json.dumps(self.kwargs))
+            return _survey(self.id, json.dumps(self.kwargs), tuple(map(checksum_of_file, texts_in(self.kwargs))))
 
     @functools.cached_property
     def _binning(self) -> Binning:
@@ -172,43 +172,54 @@ class _Survey(NamedTuple):
     first_action: int
     actions: int
     lowest_reward: float
-    highest_reward: float
+    has_fixed_length: bool
 
 
 @functools.lru_cache(maxsize=256)
-def _survey(task_id: str, kwargs: str) -> _Survey:
-    """Gymnasium has no way to ask for rewards. So: those met in a fixed random walk, and any that the task declares."""
+def _survey(task_id: str, kwargs: str, _files: tuple[str | None, ...]) -> _Survey:
+    """Gymnasium has no way to ask for rewards. So: those met in a fixed random walk, and any that the task declares.
+
+    `_files` holds checksums, so that a task is surveyed again when a file that it reads is edited.
+    """
     with contextlib.closing(_make(task_id, json.loads(kwargs))) as task:
         actions = task.action_space
         if not isinstance(actions, _gymnasium().spaces.Discrete):
             raise InputError(f"its {type(actions).__name__} actions are not supported; only Discrete ones are")
         if task.spec.nondeterministic:
             raise InputError("it is registered as nondeterministic, so its runs could not be replayed")
-        (met, course), declared = _walk(task), _declared_rewards(task)
+        (met, lengths, course), declared = _walk(task), _declared_rewards(task)
     rewards = [*met, *declared]
     for reward in rewards:
         if np.ndim(reward) or not abs(reward) <= MAX_REWARD:
             raise InputError(f"its reward {reward} is not supported; a reward is one number within ±{MAX_REWARD:g}")
     with contextlib.closing(_make(task_id, json.loads(kwargs))) as twin:
-        if (_walk(twin), _declared_rewards(twin)) != ((met, course), declared):
+        if (_walk(twin), _declared_rewards(twin)) != ((met, lengths, course), declared):
             raise InputError(
                 "two instances differ under one seed and the same actions, so its runs could not be replayed. Fix "
                 "whatever it draws when it is made, such as a random map, through env.kwargs"
             )
-    return _Survey(task.observation_space, int(actions.start), int(actions.n), float(min(rewards)), float(max(rewards)))
+    # An episode that was cut off might have been ended by a better policy, so it shows nothing of the task's lengths.
+    has_fixed_length = len(lengths) > 1 and len(set(lengths)) == 1 and None not in lengths
+    return _Survey(task.observation_space, int(actions.start), int(actions.n), float(min(rewards)), has_fixed_length)
 
 
-def _walk(task: Any) -> tuple[list[Any], bytes]:
-    """The rewards of a fixed random walk, and a hash of all else that a learner would see on it."""
+def _walk(task: Any) -> tuple[list[Any], list[int | None], bytes]:
+    """A fixed random walk: its rewards, its episodes' lengths (None if cut off), and a hash of all else that it saw."""
     rewards, rng, course = [], stream(0, Purpose.EVALUATION), hashlib.sha256(_as_bytes(task.reset(seed=0)[0]))
     first, actions = int(task.action_space.start), int(task.action_space.n)
-    for _ in range(SURVEY_STEPS):
+    lengths: list[int | None] = []
+    start = 0
+    for step in range(1, SURVEY_STEPS + 1):
         observation, reward, terminated, truncated, _ = task.step(first + rng.below(actions))
         rewards.append(reward)
         course.update(_as_bytes(observation) + bytes([bool(terminated), bool(truncated)]))
         if terminated or truncated:
             course.update(_as_bytes(task.reset()[0]))
-    return rewards, course.digest()
+            lengths.append(step - start if terminated else None)
+            start = step
+    if lengths and SURVEY_STEPS - start >= (lengths[0] or 0):  # the last episode has outlasted the first
+        lengths.append(None)
+    return rewards, lengths, course.digest()
 
 
 def _as_bytes(observation: Any) -> bytes:

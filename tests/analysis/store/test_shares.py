@@ -120,7 +120,7 @@ def test_a_share_makes_good_its_own_failures_and_leaves_the_others(lcs):
     command += ("algorithm.pause=range(0,0.00008,0.00001)", "seeds=[1]", "out=o")
     assert lcs(*command).status == 1
     planned = len(load("o").runs)
-    Path("mended").touch()
+    Path("mended").mkdir()
     assert lcs(*command, "share=0/2").status == 0
     ok = (load("o").runs.status == "ok").sum()
     assert len(load("o").runs) == planned

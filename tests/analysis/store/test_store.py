@@ -228,7 +228,7 @@ def test_merge_refuses_folders_that_disagree(lcs):
 def test_in_a_merge_a_success_replaces_a_failure(lcs, order):
     command = ("run", *write_walker(), "algorithm.fault=exception", "algorithm.unless=mended", "cluster=serial")
     lcs(*command, "out=a")
-    write("mended", "")
+    Path("mended").mkdir()
     lcs(*command, "seeds=2", "out=b")
     lcs("merge", "all", *order)
     assert list(pd.read_parquet("all/runs").status) == ["ok"] * 10
@@ -238,7 +238,7 @@ def test_in_a_merge_a_success_replaces_a_failure(lcs, order):
 def test_merging_twice_keeps_a_failure_that_nothing_has_made_good(lcs):
     command = ("run", *write_walker(), "algorithm.fault=exception", "algorithm.unless=mended", "cluster=serial")
     lcs(*command, "algorithm.pause=0,1e-6,1e-5,1e-4", "seeds=[1]", "out=a")
-    write("mended", "")
+    Path("mended").mkdir()
     lcs(*command, "algorithm.pause=1e-6,1e-4", "seeds=[1]", "out=b")
     for _ in range(2):
         lcs("merge", "all", "a", "b")

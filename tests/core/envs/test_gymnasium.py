@@ -59,6 +59,12 @@ class Unrelated(Dial):
         self.P, self.reward_range = table, None
 
 
+class Bandit(Dial):
+    def step(self, action):
+        return action, action, True, False, {}
+
+
+gymnasium.register("test/Bandit-v0", Bandit)
 gymnasium.register("test/Declared-v0", Dial, nondeterministic=True)
 gymnasium.register("test/Unseeded-v0", Unseeded)
 gymnasium.register("test/Unrelated-v0", Unrelated)
@@ -100,7 +106,7 @@ class Scripted:
 
 def test_the_learner_sees_shifted_rewards_and_the_result_holds_the_tasks_own():
     agent = Scripted(0, 0, 1, NO_ACTION, 2)
-    task = GymnasiumTask(id="test/Dial-v0", reward_offset=2, reward_scale=10)
+    task = GymnasiumTask(id="test/Dial-v0", reward_offset=2, reward_scale=10, reward_shaping=True)
     result = run(agent, task, Budget(episodes=2), record=Record(bin=1))
     assert task.spaces.lowest_reward == 10
     assert [lesson[:2] for lesson in agent.lessons] == [(10, (0,)), (10, (0,)), (20, (1,)), (0, (1,)), (30, (2,))]
@@ -184,10 +190,17 @@ def test_an_unusable_task_is_refused_before_any_run(parameters, message):
 
 
 @pytest.mark.parametrize(("task", "lowest"), [("CliffWalking-v1", -100), ("MountainCar-v0", -1), ("Blackjack-v1", -1)])
-def test_zcs_refuses_negative_rewards_until_they_are_shifted(task, lowest):
-    with pytest.raises(InputError, match=rf"negative reward {lowest}(\.0)?\b.*reward_offset"):
+def test_an_offset_that_may_change_the_best_policy_is_neither_advised_nor_taken_unasked(task, lowest):
+    with pytest.raises(InputError, match=rf"negative reward {lowest}(\.0)?\b") as refusal:
         ZCS().review(GymnasiumTask(id=task))
-    assert ZCS().review(GymnasiumTask(id=task, reward_offset=-lowest)) == []
+    assert "offset" not in str(refusal.value)
+    with pytest.raises(InputError, match="reward_shaping"):
+        run(QLearning(), GymnasiumTask(id=task, reward_offset=-lowest))
+    assert ZCS().review(GymnasiumTask(id=task, reward_offset=-lowest, reward_shaping=True)) == []
+
+
+def test_an_offset_is_free_where_all_episodes_are_equally_long():
+    assert GymnasiumTask(id="test/Bandit-v0", reward_offset=1).spaces.lowest_reward == 0
 
 
 def test_gymnasium_is_imported_late_and_its_absence_is_bad_input():

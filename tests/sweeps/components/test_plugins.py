@@ -214,11 +214,6 @@ def test_an_algorithm_and_an_environment_can_share_a_package(lcs):
     assert lcs("check", "lab.world.make").out.startswith("env=")
 
 
-def test_a_file_that_a_parameter_names_gets_a_warning(lcs):
-    write("data.txt", "")
-    assert "_files_" in lcs("plan", *write_walker(), "algorithm.unless=data.txt").err
-
-
 def test_a_parameter_whose_default_is_an_array_can_be_set(lcs):
     write("walker.py", WALKER + "\n    import numpy\n    def make(weights=numpy.ones(2)):\n        return Walker()")
     write("conf/algorithm/mine.yaml", "_target_: walker.make")

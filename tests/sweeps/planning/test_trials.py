@@ -7,7 +7,7 @@ import pytest
 
 from lcs_analysis.store.schema import Component
 from lcs_core import InputError
-from lcs_sweeps.components.instances import obstacle
+from lcs_sweeps.components.instances import build, obstacle
 from support.sweeps import planned, write, write_walker
 
 COIN = """
@@ -72,17 +72,16 @@ def test_a_record_that_an_agent_cannot_give_is_warned_about():
 
 
 @pytest.mark.slow
-def test_an_offset_that_cancels_every_reward_is_warned_about():
-    car = ("env=gymnasium", "env.id=MountainCar-v0")
-    assert "is now 0" in planned(*car, "env.reward_offset=1").warnings[0]
-    assert planned(*car, "env.reward_offset=2").warnings == ()
+def test_an_offset_that_may_change_the_task_needs_consent_which_is_no_part_of_the_id():
+    cliff = ("env=gymnasium", "env.id=CliffWalking-v1", "algorithm=q_learning")
+    with pytest.raises(InputError, match=r"env\.reward_offset"):
+        planned(*cliff, "env.reward_offset=100")
+    assert len(planned(*cliff, "env.reward_shaping=false,true").configs) == 1
 
-
-@pytest.mark.slow
-def test_a_file_that_a_gymnasium_task_reads_is_warned_about():
-    write("maze.txt", "F..")
-    (warning,) = planned("env=gymnasium", "env.id=lcs/Grid-v0", "env.kwargs.path=maze.txt").warnings
-    assert "neither part of the ids" in warning
+    (config,) = planned(*cliff, "env.reward_offset=100", "env.reward_shaping=true").configs
+    stored_earlier = config.components[1]
+    del stored_earlier.parameters["reward_shaping"]
+    assert build(stored_earlier, {}).spaces.lowest_reward == 0
 
 
 @pytest.mark.parametrize("edited", ["lab_tasks.py", "lab_task_class.py"])

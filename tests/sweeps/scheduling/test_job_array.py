@@ -115,7 +115,7 @@ def test_a_plug_in_that_failed_is_tried_again_when_its_edit_is_taken_back(lcs, s
     write("walker.py", WALKER + "    # edited\n")
     assert lcs(*sweep, "cluster=serial", "seeds=1").status == 0
     write_walker()
-    write("mended", "")
+    Path("mended").mkdir()
     done = lcs(*sweep, "cluster=slurm")
     assert done.status == 0, done.err
 

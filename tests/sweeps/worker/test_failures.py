@@ -7,7 +7,7 @@ import pytest
 
 from lcs_analysis import load
 from lcs_sweeps import sweep
-from support.sweeps import QUICK, Driver, assert_same_results, shards, write, write_walker
+from support.sweeps import QUICK, Driver, assert_same_results, shards, write_walker
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_failure_is_shown_kept_once_and_retried_until_it_succeeds(lcs):
         True,
     )
 
-    write("mended", "")
+    Path("mended").mkdir()
     done = lcs(*command)
     assert (done.status, "9 stored, 1 to do" in done.err) == (0, True)
     assert list(pd.read_parquet("o/runs").status) == ["ok"] * 10
