@@ -1,27 +1,21 @@
-"""A result folder in an S3 bucket, through Arrow's client, which retries and pages.
-
-Endpoint, region and credentials come from the standard variables each time. No object here keeps or prints them. Arrow
-is imported where it is used, since telling a URL from a path needs none.
-"""
+"""A result folder in an S3 bucket."""
 
 import dataclasses
 import errno
-import functools
+import io
 import os
-import re
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
 from lcs_core import InputError
 
-_ATTEMPTS = 10
-"""With the client's waits between them, that outlasts an outage of a minute or so."""
+from .s3_client import CONNECTIONS, forget_settings, request
 
-_QUICK_ATTEMPTS = 2
-_REFUSED = re.compile(r"ACCESS_DENIED|ACCESS_KEY|SIGNATURE|TOKEN|HTTP status 40[13]")
+T = TypeVar("T")
+
+_PART_BYTES = 64 * 2**20  # a smaller file is one request, so a killed writer leaves no upload open
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,67 +56,60 @@ class Url:
 class S3Files:
     """The methods of `filesystem.Files`. An object appears whole or not at all, and there are no locks."""
 
-    readers = 16
+    readers = CONNECTIONS
 
     def __init__(self, path: Url) -> None:
         self.path = path
 
     def check_access(self) -> None:
-        """Raise InputError, without long waiting, unless the bucket is there and the folder may be listed."""
-        from pyarrow import fs
-
-        client = _client(_QUICK_ATTEMPTS)
+        """Raise InputError unless the bucket is there and the folder may be listed."""
         try:
-            with self._translated(""):
-                is_empty = not client.get_file_info(fs.FileSelector(self._key(""), allow_not_found=True))
-            # A user may be let into one prefix, and not be told about the bucket.
-            with suppress(PermissionError), self._translated(""):
-                if is_empty and client.get_file_info(self.path.bucket).type == fs.FileType.NotFound:
-                    raise InputError(
-                        f"Cannot open {self.path}: there is no bucket '{self.path.bucket}'. Create it first"
-                    )
+            self._list(self._prefix(""), MaxKeys=1)
+        except FileNotFoundError:
+            raise InputError(
+                f"Cannot open {self.path}: there is no bucket '{self.path.bucket}'. Create it first"
+            ) from None
         except OSError as error:
+            forget_settings()
             variables = (
-                "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE"
+                "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, and the right to ListBucket"
                 if isinstance(error, PermissionError)
                 else "AWS_ENDPOINT_URL and AWS_REGION, and that the server is up"
             )
             raise InputError(f"Cannot open {self.path}: {error.strerror}. Check {variables}") from None
 
     def exists(self, name: str = "") -> bool:
-        from pyarrow import fs
-
-        with self._translated(name):
-            return bool(_client().get_file_info(self._key(name)).type != fs.FileType.NotFound)
+        # The right to a folder's contents need not cover the folder's own name.
+        with suppress(FileNotFoundError) if name else suppress(FileNotFoundError, PermissionError):
+            if (self.path / name).key:
+                self._on_object(name, lambda client, bucket, key: client.head_object(Bucket=bucket, Key=key))
+            return True
+        with suppress(FileNotFoundError):
+            return bool(self._list(self._prefix(name), MaxKeys=1).get("Contents"))
+        return False
 
     def names(self, folder: str) -> list[str]:
-        return sorted({entry.base_name for entry in self._entries(folder)})
+        return sorted(self._entries(folder))
 
     def times(self, folder: str) -> dict[str, float]:
-        return {entry.base_name: entry.mtime_ns / 1e9 for entry in self._entries(folder) if entry.is_file}
+        return {name: written for name, written in self._entries(folder).items() if written is not None}
 
     def read(self, name: str) -> bytes:
-        try:
-            with self._translated(name), _client().open_input_file(self._key(name)) as file:
-                return bytes(file.read())
-        except OSError as error:
-            # The client first asks for the size, and an object may be deleted between its two requests.
-            if re.search("NO_SUCH_KEY|RESOURCE_NOT_FOUND", str(error)):
-                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(self.path / name)) from None
-            raise
+        def download(client: Any, bucket: str, key: str) -> bytes:
+            return bytes(client.get_object(Bucket=bucket, Key=key)["Body"].read())
+
+        return self._on_object(name, download)
 
     def write(self, name: str, content: bytes) -> None:
-        def upload() -> None:
-            with self._translated(name), _client().open_output_stream(self._key(name), compression=None) as stream:
-                stream.write(content)
+        from boto3.s3.transfer import TransferConfig
 
-        # A stream that is abandoned stores what it has, so it is kept from Ctrl-C, which only the main thread gets.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(upload).result()
+        place = self.path / name
+        how = TransferConfig(_PART_BYTES, use_threads=False, preferred_transfer_client="classic")
+        request(lambda client: client.upload_fileobj(io.BytesIO(content), place.bucket, place.key, Config=how), place)
 
     def delete(self, name: str, patiently: bool = True) -> None:
-        with suppress(FileNotFoundError), self._translated(name):
-            _client(None if patiently else _QUICK_ATTEMPTS).delete_file(self._key(name))
+        with suppress(FileNotFoundError):
+            self._on_object(name, lambda client, bucket, key: client.delete_object(Bucket=bucket, Key=key), patiently)
 
     def make_folder(self, name: str = "") -> None:
         """A bucket has none."""
@@ -130,48 +117,37 @@ class S3Files:
     def lock(self, work: Iterable[str]) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def _entries(self, folder: str) -> list[Any]:
-        from pyarrow import fs
+    def _on_object(self, name: str, send: Callable[[Any, str, str], T], patiently: bool = True) -> T:
+        """Some servers answer 403 for a key that is missing. Only a listing tells that from a refusal."""
+        place = self.path / name
 
-        with self._translated(folder):
-            return list(_client().get_file_info(fs.FileSelector(self._key(folder), allow_not_found=True)))
+        def ask() -> T:
+            return request(lambda client: send(client, place.bucket, place.key), place, patiently)
 
-    def _key(self, name: str) -> str:
-        return str(self.path / name).removeprefix("s3://")
+        with suppress(PermissionError):
+            return ask()
+        if place.key not in (entry["Key"] for entry in self._list(place.key, MaxKeys=1).get("Contents", ())):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(place))
+        return ask()  # it may have been written since
 
-    @contextmanager
-    def _translated(self, name: str) -> Iterator[None]:
-        """Arrow's errors have no numbers, and tell a refusal from an outage only in words."""
-        try:
-            yield
-        except FileNotFoundError:
-            raise
-        except OSError as error:
-            cause = str(error).rpartition("': ")[2].rstrip(". ")
-            raise OSError(errno.EACCES if _REFUSED.search(cause) else errno.EIO, cause, str(self.path / name)) from None
+    def _entries(self, folder: str) -> dict[str, float | None]:
+        """When each file was written, and None for each subfolder."""
+        found: dict[str, float | None] = {}
+        prefix, where = self._prefix(folder), dict[str, str]()
+        with suppress(FileNotFoundError):
+            while True:
+                page = self._list(prefix, Delimiter="/", **where)
+                found |= {entry["Prefix"].removesuffix("/"): None for entry in page.get("CommonPrefixes", ())}
+                found |= {entry["Key"]: entry["LastModified"].timestamp() for entry in page.get("Contents", ())}
+                if not page.get("IsTruncated"):
+                    break
+                where = {"ContinuationToken": page["NextContinuationToken"]}
+        # Some tools mark a folder with an empty object of the folder's own name.
+        return {key.removeprefix(prefix): written for key, written in found.items() if key != prefix}
 
+    def _list(self, prefix: str, **options: object) -> Any:
+        bucket = self.path.bucket
+        return request(lambda client: client.list_objects_v2(Bucket=bucket, Prefix=prefix, **options), self.path)
 
-def _client(most_attempts: int | None = None) -> Any:
-    wanted = os.environ.get("AWS_MAX_ATTEMPTS") or str(_ATTEMPTS)
-    if not re.fullmatch("[1-9][0-9]{0,5}", wanted):
-        raise InputError(f"AWS_MAX_ATTEMPTS must be a whole number from 1 up, not '{wanted}'")
-    settings = frozenset((name, os.environ[name]) for name in os.environ if name.startswith("AWS_"))
-    return _connect(min(int(wanted), most_attempts or int(wanted)), hash(settings), os.getpid())
-
-
-@functools.lru_cache(maxsize=4)
-def _connect(attempts: int, *_what_else_needs_a_new_client: int) -> Any:
-    from pyarrow import fs
-
-    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
-    if endpoint and not re.fullmatch(r"https?://[^@?\s]+", endpoint):
-        raise InputError("AWS_ENDPOINT_URL must be http://HOST:PORT or https://HOST, with no credentials in it")
-    return fs.S3FileSystem(
-        region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION") or None,
-        endpoint_override=endpoint.rstrip("/") if endpoint else None,
-        retry_strategy=fs.AwsStandardS3RetryStrategy(max_attempts=attempts),
-        connect_timeout=10,
-        request_timeout=60,
-        background_writes=False,
-        allow_delayed_open=True,  # a small file is one request, and a killed writer leaves no upload open
-    )
+    def _prefix(self, folder: str) -> str:
+        return f"{(self.path / folder).key}/".removeprefix("/")

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import socketserver
@@ -32,7 +33,7 @@ def variables(port):
 
 
 def point_at(monkeypatch, port):
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
+    for name in [name for name in os.environ if re.search("^AWS_|_PROXY$|_CA_BUNDLE$", name.upper())]:
         monkeypatch.delenv(name)
     for name, value in variables(port).items():
         monkeypatch.setenv(name, value)

@@ -125,7 +125,7 @@ def test_a_listing_of_over_a_thousand_objects_is_read_whole(lcs, bucket):
 
 @ON_SEAWEEDFS
 def test_a_large_file_is_stored_whole(bucket):
-    files, content = open_files(bucket), os.urandom(25 * 2**20)
+    files, content = open_files(bucket), os.urandom(70 * 2**20)
     files.write("large.gz", content)
     assert files.read("large.gz") == content
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 HEAVY = {"numpy", "pyarrow", "pandas", "scipy.sparse", "scipy.stats", "numba", "hydra", "omegaconf", "rich", "ray"}
-HEAVY |= {"matplotlib", "gymnasium", "optuna", "asyncio", "rich.progress", "importlib.metadata"}
+HEAVY |= {"matplotlib", "gymnasium", "optuna", "asyncio", "rich.progress", "importlib.metadata", "botocore"}
 STORE = {"numpy", "pyarrow", "importlib.metadata"}
 ENGINE = {"numba", "scipy.sparse"}
 TINY = "algorithm=random budget.episodes=5 seeds=1"
