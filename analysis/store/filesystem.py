@@ -13,6 +13,7 @@ from lcs_core import InputError
 
 from .locations import Location, Place, locate
 from .locks import locked
+from .nfs import despite_stale_handles
 from .s3 import S3Files, Url
 
 STAGING = ".staging"
@@ -75,7 +76,9 @@ class LocalFiles:
         self.path = path
 
     def exists(self, name: str = "") -> bool:
-        return (self.path / name).exists()
+        with suppress(FileNotFoundError):
+            return despite_stale_handles(Path.exists, self.path / name)
+        return False
 
     def names(self, folder: str) -> list[str]:
         try:
@@ -87,11 +90,11 @@ class LocalFiles:
         found = {}
         for name in self.names(folder):
             with suppress(FileNotFoundError):
-                found[name] = (self.path / folder / name).stat().st_mtime
+                found[name] = despite_stale_handles(Path.stat, self.path / folder / name).st_mtime
         return found
 
     def read(self, name: str) -> bytes:
-        return (self.path / name).read_bytes()
+        return despite_stale_handles(Path.read_bytes, self.path / name)
 
     def write(self, name: str, content: bytes) -> None:
         target, temporary = self.path / name, self.path / STAGING / secrets.token_hex(10)
@@ -111,7 +114,8 @@ class LocalFiles:
         _sync_folder(target.parent)
 
     def delete(self, name: str, patiently: bool = True) -> None:
-        (self.path / name).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            despite_stale_handles(Path.unlink, self.path / name)
 
     def make_folder(self, name: str = "") -> None:
         (self.path / name).mkdir(parents=True, exist_ok=True)
