@@ -7,7 +7,9 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,15 +17,24 @@ from lcs_analysis.store.seeds import Seeds
 from lcs_core import InputError
 from lcs_core.errors import count
 
+from .. import interrupts
 from ..config.cluster import Cluster
-from ..config.slurm import minutes_in, sbatch_options
+from ..config.slurm import minutes_in, option_name, sbatch_options
 from ..terminal.display import note
+
+RETRY_SECONDS = (1, 2, 4, 8)
+"""The waits before a controller that failed is asked again. They fit in the 30 s that a job has after SIGTERM."""
 
 _ENDED = {"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED"}
 _ENDED |= {"REVOKED", "TIMEOUT"}
-_JOB_LINE = re.compile(r"^(\d+)\|(\d+)\|(\w+)\|([^|\n]*)\|(.*)$", re.MULTILINE)
-# These would hide jobs, keep sbatch from answering, or pass for the new jobs' own.
-_MISLEADING = ("SQUEUE_", "SBATCH_WAIT", "SLURM_RESTART_COUNT")
+_JOB_LINE = re.compile(r"(\d+)\|(\d+)\|(\w+)\|([^|]*)\|(.*)")
+_CLUSTER_VARIABLES = ("SLURM_CLUSTERS", "SBATCH_CLUSTERS")  # where both are set, sbatch takes the first
+# These would hide jobs, keep sbatch from answering, take the jobs' streams, or pass for the new jobs' own. Clusters
+# are named by a flag, since a job that inherited their variable would ask about another cluster's job of its number.
+_MISLEADING = ("SQUEUE_", "SBATCH_WAIT", "SBATCH_INPUT", "SBATCH_ERROR", "SLURM_RESTART_COUNT", *_CLUSTER_VARIABLES)
+_MEMORY_OPTIONS = {"mem", "mem-per-cpu", "mem-per-gpu"}
+_MEMORY_VARIABLES = ("SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU", "SBATCH_MEM_PER_GPU")
+_MEMORY_REFUSED = re.compile(r"\bmem(ory)?\b", re.IGNORECASE)
 _SAVING_SECONDS = (10, 120)  # the least and the most warning of its time limit that a job gets
 
 
@@ -31,14 +42,25 @@ class SlurmError(Exception):
     """One of SLURM's commands failed. The message is that command's own."""
 
 
+class Array(NamedTuple):
+    """Each cluster counts its own numbers. `cluster` is "" for this one, unless the user has named it."""
+
+    number: int
+    cluster: str
+
+
 class Job(NamedTuple):
     """One job of an array. Its index in the array is the share that it computes."""
 
-    array: int
+    array: Array
     share: int
     state: str
     reason: str
     name: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.array.number}_{self.share}"
 
     @property
     def has_ended(self) -> bool:
@@ -51,15 +73,27 @@ def require_slurm() -> None:
             raise InputError(f"cluster=slurm needs {program}, which is not on the PATH. Start lcs on a login node")
 
 
-def own_jobs() -> list[Job]:
-    """This user's array jobs, with those that ended in the last few minutes. Raises `SlurmError`."""
-    command = ["squeue", "--noheader", "--all", "--array", "--states=all", f"--user={os.getuid()}"]
-    listing, _ = _call([*command, "--format=%F|%K|%T|%r|%j"])
-    lines = _JOB_LINE.findall(listing)
-    return [Job(int(array), int(share), state, reason, name) for array, share, state, reason, name in lines]
+def chosen_clusters() -> str:
+    """Those that the user's variables send jobs to, as `--clusters` takes them, or "" for this one."""
+    return next(filter(None, map(os.environ.get, _CLUSTER_VARIABLES)), "")
 
 
-def submit(script: str, name: str, shares: Iterable[int], cluster: Cluster, logs: Path, after: Sequence[int]) -> int:
+def own_jobs(clusters: str) -> list[Job]:
+    """This user's array jobs there, with those that ended in the last few minutes. Raises `SlurmError`."""
+    command = ["squeue", "--all", "--array", "--states=all", f"--user={os.getuid()}", "--format=%F|%K|%T|%r|%j"]
+    jobs, cluster = [], clusters
+    for line in _ask([*command, *_flags_for(clusters)]).splitlines():
+        if line.startswith("CLUSTER: "):
+            cluster = line.removeprefix("CLUSTER: ")
+        elif match := _JOB_LINE.fullmatch(line):
+            number, share, state, reason, name = match.groups()
+            jobs.append(Job(Array(int(number), cluster), int(share), state, reason, name))
+    return jobs
+
+
+def submit(
+    script: str, name: str, shares: Iterable[int], cluster: Cluster, logs: Path, after: Sequence[Array]
+) -> Array:
     """Submit a job for each of these shares.
 
     Args:
@@ -68,19 +102,17 @@ def submit(script: str, name: str, shares: Iterable[int], cluster: Cluster, logs
         shares: The array's indices.
         cluster: What each job asks for.
         logs: The folder for the jobs' output, which must exist.
-        after: Arrays that must end before these jobs start.
-
-    Returns:
-        The array's id.
+        after: Arrays that must end before these jobs start. The jobs go to the cluster of the first.
 
     Raises:
         SlurmError: `sbatch` refused.
     """
     options = {"export": "ALL", **sbatch_options(cluster.options or {})}
+    clusters = after[0].cluster if after else chosen_clusters()
     if after:
-        earlier = "afterany:" + ":".join(map(str, after))
+        earlier = "afterany:" + ":".join(str(array.number) for array in after if array.cluster == clusters)
         options["dependency"] = ",".join(filter(None, [options.get("dependency"), earlier]))
-    minutes = minutes_in(cluster.time)
+    minutes, log = minutes_in(cluster.time), str(logs).replace("%", "%%") + "/%A_%a.log"
     options |= {
         "job-name": name,
         "array": _indices(shares) + (f"%{cluster.workers // cluster.cpus}" if cluster.workers else ""),
@@ -89,30 +121,76 @@ def submit(script: str, name: str, shares: Iterable[int], cluster: Cluster, logs
         "cpus-per-task": str(cluster.cpus),
         "time": str(minutes),
         "signal": f"B:USR1@{min(max(minutes * 60 // 10, _SAVING_SECONDS[0]), _SAVING_SECONDS[1])}",
-        "output": str(logs).replace("%", "%%") + "/%A_%a.log",
+        "output": log,
+        "error": log,
         "open-mode": "append",
         "requeue": None,
         "parsable": None,
     }
     options |= {key: value for key, value in (("partition", cluster.partition), ("account", cluster.account)) if value}
     flags = [f"--{key}" if value is None else f"--{key}={value}" for key, value in options.items()]
-    answer, warnings = _call(["sbatch", *flags], script)
-    if warnings:
-        note(warnings)
-    if found := re.findall(r"^(?:Submitted batch job )?(\d+)(?:;.*)?$", answer, re.MULTILINE):  # sites add lines
-        return int(found[-1])
+    answer = _sbatch([*flags, *_flags_for(clusters)], _default_memory(cluster), script)
+    if found := re.findall(r"^(?:Submitted batch job )?(\d+)(?:(?:;| on cluster )(.*))?$", answer, re.MULTILINE):
+        number, where = found[-1]  # sites add lines
+        return Array(int(number), where or clusters)
     raise SlurmError(f"sbatch named no job: {answer.strip()}")
 
 
 def log_of(logs: Path, job: Job) -> Path:
-    return logs / f"{job.array}_{job.share}.log"
+    return logs / f"{job.id}.log"
 
 
 def describe(jobs: Sequence[Job]) -> str:
     """Such as "3 jobs (12_[0-1,5])", with the ids as `squeue` shows them."""
-    arrays = sorted({job.array for job in jobs})
-    ids = (f"{array}_[{_indices(job.share for job in jobs if job.array == array)}]" for array in arrays)
+    ids = (
+        f"{array.number}_[{_indices(job.share for job in jobs if job.array == array)}]"
+        + (f" on {array.cluster}" if array.cluster else "")
+        for array in sorted({job.array for job in jobs})
+    )
     return f"{count(len(jobs), 'job')} ({', '.join(ids)})"
+
+
+def cancel_command(jobs: Sequence[Job]) -> str:
+    numbers: dict[str, list[str]] = {}
+    for array in sorted({job.array for job in jobs}):
+        numbers.setdefault(array.cluster, []).append(str(array.number))
+    return "; ".join(" ".join(["scancel", *_flags_for(cluster), *numbers[cluster]]) for cluster in numbers)
+
+
+def _flags_for(clusters: str) -> list[str]:
+    return [f"--clusters={clusters}"] if clusters else []
+
+
+def _default_memory(cluster: Cluster) -> str | None:
+    """A gigabyte for each worker and one for their driver. A site's default may be a few megabytes, or a whole node."""
+    if _MEMORY_OPTIONS.intersection(map(option_name, cluster.options or {})) or any(
+        map(os.environ.get, _MEMORY_VARIABLES)
+    ):
+        return None
+    return f"--mem={cluster.cpus + 1}G"
+
+
+def _sbatch(flags: Sequence[str], memory: str | None, script: str) -> str:
+    """Only a refusal of our own request for memory is tried again. After a timeout, the jobs may be in the queue."""
+    try:
+        answer, warnings = _call(["sbatch", *flags, *([memory] if memory else [])], script)
+    except SlurmError as error:
+        if not (memory and _MEMORY_REFUSED.search(str(error))):
+            raise
+        answer = _sbatch(flags, None, script)  # some sites do not account for memory, and some forbid asking
+        warnings = f"SLURM refused {memory}, so the jobs get the site's default memory."
+    if warnings:
+        note(warnings)
+    return answer
+
+
+def _ask(command: Sequence[str]) -> str:
+    for seconds in RETRY_SECONDS:
+        with suppress(SlurmError):
+            return _call(command)[0]
+        interrupts.check()
+        time.sleep(seconds)
+    return _call(command)[0]
 
 
 def _indices(shares: Iterable[int]) -> str:

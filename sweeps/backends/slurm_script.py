@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Sequence
 
+from .slurm import RETRY_SECONDS
+
 # SLURM sends USR1 shortly before the time limit, and TERM at the limit and when it cancels or preempts the job.
 _SCRIPT = """\
 #!/bin/bash
@@ -16,8 +18,15 @@ give_up() {{
 stop() {{
     [[ $sweep ]] && kill -TERM "$sweep" 2> /dev/null
 }}
+ask() {{
+    for seconds in {waits}; do
+        "$@" && return
+        sleep "$seconds"
+    done
+    "$@"
+}}
 was_taken_away() {{  # TERM alone does not tell that from scancel
-    [[ $(squeue --noheader --states=all --jobs="$job" --Format=PreemptTime,Reason) =~ [1-9]|TimeLimit ]]
+    [[ $(ask squeue --noheader --states=all --jobs="$job" --Format=PreemptTime,Reason) =~ [1-9]|TimeLimit ]]
 }}
 
 trap 'stopped=time; stop' USR1
@@ -36,7 +45,7 @@ status=$?
 if ((status > 128)) && {{ [[ $stopped == time ]] || {{ [[ $stopped ]] && was_taken_away; }}; }}; then
     ((restarts >= allowed)) && give_up
     echo "The job has met its time limit or was preempted. Requeuing it."
-    scontrol requeue "$job"
+    ask scontrol requeue "$job"
 fi
 exit "$status"
 """
@@ -50,4 +59,5 @@ def batch_script(command: Sequence[str], shares: int, requeues: int) -> str:
         shares: N.
         requeues: How often a job may start again.
     """
-    return _SCRIPT.format(command=shlex.join(command), shares=shares, requeues=requeues)
+    waits = " ".join(map(str, RETRY_SECONDS))
+    return _SCRIPT.format(command=shlex.join(command), shares=shares, requeues=requeues, waits=waits)

@@ -25,7 +25,7 @@ _TAKEN = {
     **dict.fromkeys(("output", "error", "open-mode"), "Set cluster.logs"),
     **dict.fromkeys(("requeue", "no-requeue", "signal"), "Set cluster.requeues"),
     "job-name": "The name is how a sweep finds its jobs again; use the option comment",
-    "clusters": "Set the variable SLURM_CLUSTERS, which squeue reads too",
+    **dict.fromkeys(("cluster", "clusters"), "Set the variable SLURM_CLUSTERS, which squeue reads too"),
     **dict.fromkeys(("wrap", "wait", "parsable", "quiet", "test-only"), "lcs submits the jobs and follows them itself"),
 }
 
@@ -53,13 +53,17 @@ def overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dic
     return merged
 
 
+def option_name(written: object) -> str:
+    return str(written).removeprefix("--").replace("_", "-")
+
+
 def sbatch_options(options: Any) -> dict[str, str | None]:
     """The value of each further option, by its name without the leading dashes. A plain flag has None."""
     if not isinstance(options, Mapping):
         raise ParameterError("options", "takes sbatch's options by name, as in cluster.options.mem=4G")
     checked: dict[str, str | None] = {}
     for written, value in options.items():
-        key, name = f"options.{written}", str(written).removeprefix("--").replace("_", "-")
+        key, name = f"options.{written}", option_name(written)
         if not re.fullmatch(r"[a-z][a-z\d-]+", name):
             raise ParameterError(key, "is not the long name of an option of sbatch, such as mem or qos")
         if name in _TAKEN:

@@ -34,6 +34,7 @@ from .job_watch import JobWatch
 from .stopping import stopped
 
 _LOGS_OF_URLS = "lcs-logs"
+_LOG_NAME = re.compile(r"\d+_\d+\.log")
 _ENDING_SECONDS = 60  # how long to wait for jobs that are neither running nor gone
 
 
@@ -108,7 +109,8 @@ class _Submission:
         """The jobs that work on this folder. Of one that is ending, it is not yet known whether it comes back."""
         name, deadline = re.compile(rf"{self._prefix}-\w+-\d+"), time.monotonic() + _ENDING_SECONDS
         while True:
-            jobs = [job for job in slurm.own_jobs() if name.fullmatch(job.name) and not job.has_ended]
+            listed = slurm.own_jobs(slurm.chosen_clusters())
+            jobs = [job for job in listed if name.fullmatch(job.name) and not job.has_ended]
             if all(job.state != "COMPLETING" for job in jobs) or time.monotonic() > deadline:
                 return sorted(jobs)
             time.sleep(1)
@@ -139,15 +141,21 @@ class _Submission:
         command += [f"cluster.run_timeout={cluster.run_timeout}"] if cluster.run_timeout else []
         try:
             self.logs.mkdir(parents=True, exist_ok=True)
+            links = [log for log in self.logs.iterdir() if _LOG_NAME.fullmatch(log.name) and log.is_symlink()]
         except OSError as error:
             raise write_error(f"Cannot keep the jobs' logs in {self.logs}", error) from None
+        if links:  # SLURM would append to whatever they lead to
+            raise InputError(f"{links[0]} is a link, under a name that a job's log may get. Remove it")
         script = batch_script(command, parts, cluster.requeues)
         array = slurm.submit(script, name, shares, cluster, self.logs, sorted({job.array for job in after}))
         return [Job(array, share, "PENDING", "None", name) for share in shares]
 
 
 def _logs_folder(results: Place, cluster: Cluster) -> Path:
-    logs = locate(cluster.logs or (results / "logs" if isinstance(results, Path) else _LOGS_OF_URLS)).resolve()
+    logs = locate(cluster.logs or (results / "logs" if isinstance(results, Path) else _LOGS_OF_URLS))
+    if not cluster.logs and isinstance(logs, Path) and logs.is_symlink():  # it may have come with the folder
+        raise InputError(f"{logs} is a link. To have the jobs' logs where it leads, name that place in cluster.logs")
+    logs = logs.resolve()
     if not isinstance(logs, Path) or "\\" in str(logs):
         raise InputError(f"SLURM cannot write logs to {logs}. Set cluster.logs to a local path without backslashes")
     return logs

@@ -11,7 +11,7 @@ from lcs_core.errors import count
 
 from .. import interrupts
 from ..backends import slurm
-from ..backends.slurm import Job, SlurmError
+from ..backends.slurm import Array, Job, SlurmError
 from ..outcome import SweepError, SweepResult
 from ..planning.plan import Plan
 from ..terminal.display import note
@@ -44,8 +44,8 @@ class JobWatch:
         self._logs, self._command, self._quiet = logs, command, quiet
         self._stored = self._done = sum(map(stored_runs.count_of, plan.configs))
         self._parts = 1
-        self._jobs: dict[tuple[int, int], Job] = {}  # by array and share
-        self._reported: set[tuple[int, int]] = set()
+        self._jobs: dict[tuple[Array, int], Job] = {}  # by array and share
+        self._reported: set[tuple[Array, int]] = set()
         self._last_news = ""
 
     @property
@@ -77,8 +77,8 @@ class JobWatch:
 
     def say_what_is_queued(self) -> None:
         if queued := self._queued():
-            arrays = " ".join(map(str, sorted({job.array for job in queued})))
-            note(f"SLURM still has {slurm.describe(queued)}: {_states(queued)}. To cancel: scancel {arrays}")
+            cancel = slurm.cancel_command(queued)
+            note(f"SLURM still has {slurm.describe(queued)}: {_states(queued)}. To cancel: {cancel}")
 
     def _follow(self, progress: Progress) -> ShareCounts:
         started = last_queued = time.monotonic()
@@ -107,7 +107,8 @@ class JobWatch:
             time.sleep(min(max((time.monotonic() - started) / 10, _POLL_SECONDS[0]), _POLL_SECONDS[1]))
 
     def _read_queue(self) -> None:
-        listed = {(job.array, job.share): job for job in slurm.own_jobs()}
+        clusters = {array.cluster for array, _ in self._jobs}
+        listed = {(job.array, job.share): job for cluster in clusters for job in slurm.own_jobs(cluster)}
         for key, job in self._jobs.items():
             self._jobs[key] = job = listed.get(key, job if job.has_ended else job._replace(state=_FORGOTTEN))
             if job.has_ended and job.state != "COMPLETED":
@@ -135,7 +136,7 @@ class JobWatch:
             return
         self._reported.add((job.array, job.share))
         ending = "has ended" if job.state == _FORGOTTEN else f"has ended as {job.state}"
-        what = f"Job {job.array}_{job.share}, for share {job.share}/{self._parts}, {ending}"
+        what = f"Job {job.id}, for share {job.share}/{self._parts}, {ending}"
         log = slurm.log_of(self._logs, job)
         try:
             end = _last_lines(log)

@@ -22,3 +22,11 @@ def slurm(sandbox):
     if reason := real_slurm.obstacle():
         pytest.skip(f"SLURM cannot run here: {reason}")
     return real_slurm.Slurm(sandbox)
+
+
+@pytest.fixture
+def two_clusters(sandbox):
+    """As `slurm`, with a second cluster."""
+    if reason := real_slurm.obstacle(two_clusters=True):
+        pytest.skip(f"Two clusters cannot run here: {reason}")
+    return real_slurm.Slurm(sandbox, two_clusters=True)

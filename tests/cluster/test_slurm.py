@@ -35,6 +35,7 @@ def test_with_one_job_cancelled_and_one_out_of_time_the_table_equals_a_serial_sw
 
     first = login.start(*command)
     first.wait_for(lambda: gate.hosts() == {"n1", "n2", "n3", "n4"})
+    assert set(slurm.jobs("%m").values()) == {"3G"}
     first.send_signal(signal.SIGINT)
     assert "SLURM still has 4 jobs (1_[0-3])" in first.finish(130)
     assert "To cancel: scancel 1\n" in first.output
@@ -86,12 +87,34 @@ def test_a_preempted_job_saves_and_comes_back_but_not_once_it_is_cancelled(sandb
     sandbox.assert_no_process_is_left()
 
 
+def test_jobs_on_another_cluster_are_followed_joined_and_requeued_there(sandbox, two_clusters):
+    gate, login, out = Gate(sandbox, seeds=4, first=2), sandbox.login, sandbox.shared / "out"
+    command = ["lcs", "run", *gate.sweep, "out=out", "cluster=slurm", "cluster.jobs=2"]
+    first = login.start(*command, SBATCH_CLUSTERS="far")
+    first.wait_for(lambda: gate.hosts() and "2 running" in first.output)
+    first.send_signal(signal.SIGINT)
+    (array,) = re.findall(r"scancel --clusters=far (\d+)\n", first.finish(130))
+    assert "--mem=2G" in first.output  # which `far` refuses
+    assert two_clusters.jobs() == {}
+
+    second = login.start(*command, SLURM_CLUSTERS="sandbox,far")
+    second.wait_for(lambda: "Following 2 jobs" in second.output)
+    update = ["scontrol", "--clusters=far", "update", f"job={array}_0"]
+    login.run(*update, "TimeLimit=2")
+    second.wait_for(lambda: "Requeuing" in logs_of(out)[f"{array}_0"])
+    two_clusters.wait_until(lambda: login.start(*update, "TimeLimit=60").wait() == 0)
+    gate.open()
+    assert "Submitted" not in second.finish()
+    assert_same_results(out, gate.serial_results())
+
+
 def test_a_refusal_is_passed_on_and_a_failed_jobs_log_is_named_whatever_the_folder_is_called(sandbox, slurm):
     out = "50%j $(touch ran) `touch ran`; it's é"
     command = ["lcs", "run", "seeds=1", "budget.episodes=5", f"out={out}", "cluster=slurm"]
     assert "Invalid partition name" in sandbox.login.run(*command, "cluster.partition=none", status=2)
 
-    output = sandbox.login.run(*command, "cluster.options.export='ALL,PYTHONHOME=/nowhere'", status=1)
+    streams = {"SBATCH_ERROR": "errors", "SBATCH_OUTPUT": "output", "SBATCH_INPUT": "absent"}
+    output = sandbox.login.run(*command, "cluster.options.export='ALL,PYTHONHOME=/nowhere'", status=1, **streams)
     (log,) = (sandbox.shared / out / "logs").iterdir()
     assert f"has ended as FAILED. Its log is {log}\n" in output
     assert "/nowhere" in log.read_text()

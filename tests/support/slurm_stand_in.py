@@ -11,12 +11,21 @@ from lcs_sweeps.cli import main
 from lcs_sweeps.scheduling import job_array, job_watch
 from support.sweeps import write
 
-# Each answers from files beside it. With a file NAME.error, it fails.
-_REFUSE = '#!/bin/sh\ncd "${0%/*}"\nif [ -e "$0.error" ]; then cat "$0.error" >&2; exit 1; fi\n'
+# Each answers from files beside it. With a file NAME.error it fails, and with NAME.once it fails once.
+_REFUSE = """#!/bin/sh
+cd "${0%/*}"
+if [ -e "$0.error" ]; then cat "$0.error" >&2; exit 1; fi
+if [ -e "$0.once" ]; then cat "$0.once" >&2; rm "$0.once"; exit 1; fi
+for flag; do case $flag in --clusters=*) clusters=${flag#*=};; esac; done
+"""
+# Of several clusters, the last gets the jobs.
 _PROGRAMS = {
     "sbatch": 'id=$(($(cat last) + 1)); echo $id > last; printf "%s\\0" "$@" > $id.flags; cat > $id.sh\n'
-    'echo Welcome; echo "sbatch: your account has 10 hours left" >&2; echo "$id;lab"',
-    "squeue": '[ -z "$SQUEUE_PARTITION" ] || exit 0; case "$*" in *PreemptTime*) cat why;; *) cat queue;; esac',
+    'env | grep -E "^S(BATCH|LURM)_" > $id.env\n'
+    'echo Welcome; echo "sbatch: your account has 10 hours left" >&2; echo "$id${clusters:+;}${clusters##*,}"',
+    "squeue": '[ -z "$SQUEUE_PARTITION" ] || exit 0; case "$*" in *PreemptTime*) exec cat why;; esac\n'
+    '[ "$clusters" ] || exec cat queue\n'
+    'for name in $(echo $clusters | tr , " "); do echo "CLUSTER: $name"; touch queue$name; cat queue$name; done',
     "scontrol": 'echo "$@" >> scontrol.log',
 }
 
@@ -40,8 +49,9 @@ class StandIn:
     def __init__(self, folder, monkeypatch):
         install(folder, monkeypatch)
         self.folder, self.steps, self.arrays, self.states, self.now = folder, deque(), {}, {}, 0.0
+        self._clusters = {}
         clock = SimpleNamespace(monotonic=lambda: self.now, sleep=self._sleep)
-        for module in (job_array, job_watch):
+        for module in (job_array, job_watch, job_array.slurm):
             monkeypatch.setattr(module, "time", clock)
         submit = job_array.slurm.submit
         monkeypatch.setattr(job_array.slurm, "submit", lambda *arguments: self._enter(submit(*arguments)))
@@ -51,12 +61,14 @@ class StandIn:
 
     def set(self, array, share, state):
         self.states[array, share] = state
+        cluster = self._clusters[array]
         lines = [
             f"{array}|{share}|{state}|Priority|{self.arrays[array]['job-name']}\n"
             for (array, share), state in self.states.items()
-            if state
+            if state and self._clusters[array] == cluster
         ]
-        write(self.folder / "queue", "".join(["7|N/A|RUNNING|None|bash\n", "8|1|RUNNING|None|lcs-other|job\n", *lines]))
+        others = ["7|N/A|RUNNING|None|bash\n", "8|1|RUNNING|None|lcs-other|job\n"]
+        write(self.folder / f"queue{cluster}", "".join([*others, *lines]))
 
     def run(self, array, share):
         """Give the job's command, in this process."""
@@ -70,14 +82,15 @@ class StandIn:
     def log(self, array, share):
         return self.arrays[array]["output"].replace("%A_%a", f"{array}_{share}").replace("%%", "%")
 
-    def _enter(self, array):
+    def _enter(self, submitted):
+        array, self._clusters[submitted.number] = submitted
         flags = (self.folder / f"{array}.flags").read_text().split("\0")[:-1]
         self.arrays[array] = options = dict(flag.removeprefix("--").partition("=")[::2] for flag in flags)
         for stretch in options["array"].partition("%")[0].split(","):
             first, _, last = stretch.partition("-")
             for share in range(int(first), int(last or first) + 1):
                 self.set(array, share, "PENDING")
-        return array
+        return submitted
 
     def _sleep(self, seconds):
         self.now += seconds

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from lcs_sweeps.backends import slurm_script
 from lcs_sweeps.backends.slurm_script import batch_script
 from support import slurm_stand_in
 from support.sweeps import wait_until, write
@@ -58,6 +59,20 @@ def test_a_job_that_is_preempted_or_out_of_time_without_warning_saves_and_is_req
     write(tmp_path / "why", answer)
     assert job(SWEEP, [signal.SIGTERM])[::2] == (130, "requeue 77_2\n")
     assert (tmp_path / "saved").exists()
+
+
+def test_a_preempted_job_is_requeued_though_the_controller_fails_once(job, tmp_path, monkeypatch):
+    monkeypatch.setattr(slurm_script, "RETRY_SECONDS", [0])
+    write(tmp_path / "why", "2030-01-01T10:00:00 None")
+    for program in ("squeue", "scontrol"):
+        write(tmp_path / f"{program}.once", "Socket timed out")
+    assert job(SWEEP, [signal.SIGTERM])[::2] == (130, "requeue 77_2\n")
+
+
+def test_a_job_that_may_have_been_cancelled_is_not_requeued(job, tmp_path, monkeypatch):
+    monkeypatch.setattr(slurm_script, "RETRY_SECONDS", [0])
+    write(tmp_path / "squeue.error", "Socket timed out after 10 s")
+    assert job(SWEEP, [signal.SIGTERM])[::2] == (130, "")
 
 
 def test_the_last_start_saves_and_gives_up(job, tmp_path):

@@ -135,6 +135,76 @@ def test_nothing_is_submitted_while_the_queue_cannot_be_seen(lcs, slurm):
     assert "Unable to contact slurm controller" in done.err
 
 
+def test_one_failure_of_squeue_does_not_keep_the_jobs_from_being_submitted(lcs, slurm):
+    write(slurm.folder / "squeue.once", "Socket timed out")
+    assert lcs(*ON_SLURM).status == 0
+    assert (list(slurm.arrays), len(load("out").runs)) == ([101], 6)
+
+
+def test_sbatch_is_not_given_again_after_a_timeout_since_it_may_have_submitted(lcs, slurm):
+    write(slurm.folder / "sbatch.once", "Socket timed out")
+    assert (lcs(*ON_SLURM).status, slurm.arrays) == (2, {})
+
+
+@pytest.mark.parametrize(("variable", "clusters"), [("SBATCH_CLUSTERS", "far"), ("SLURM_CLUSTERS", "near,far")])
+def test_jobs_on_another_cluster_are_followed_joined_and_waited_for_there(lcs, slurm, monkeypatch, variable, clusters):
+    monkeypatch.setenv(variable, clusters)
+    assert "scancel --clusters=far 101" in leave(lcs, slurm, *ON_SLURM).err
+    assert variable not in (slurm.folder / "101.env").read_text()
+    leave(lcs, slurm, *ON_SLURM)
+    assert [options["clusters"] for options in slurm.arrays.values()] == [clusters]
+    assert lcs(*ON_SLURM, "seeds=7").status == 0
+    assert (slurm.arrays[102]["clusters"], slurm.arrays[102]["dependency"]) == ("far", "afterany:101")
+    assert len(load("out").runs) == 7
+
+
+@pytest.mark.parametrize(
+    ("setting", "asked"),
+    [
+        ("cpus=1", {"mem": "2G"}),
+        ("cpus=8", {"mem": "9G"}),
+        ("options.mem=500M", {"mem": "500M"}),
+        ("options.mem_per_cpu=3G", {"mem-per-cpu": "3G"}),
+        ("options.mem=false", {}),
+    ],
+)
+def test_jobs_ask_for_memory(lcs, slurm, setting, asked):
+    leave(lcs, slurm, *ON_SLURM, f"cluster.{setting}")
+    assert {name: value for name, value in slurm.arrays[101].items() if name.startswith("mem")} == asked
+
+
+def test_the_users_variable_for_memory_holds(lcs, slurm, monkeypatch):
+    monkeypatch.setenv("SBATCH_MEM_PER_CPU", "3G")
+    leave(lcs, slurm, *ON_SLURM)
+    assert "mem" not in slurm.arrays[101]
+    assert "SBATCH_MEM_PER_CPU=3G" in (slurm.folder / "101.env").read_text()
+
+
+@pytest.mark.parametrize(("settings", "status"), [([], 0), (["cluster.options.mem=2G"], 2)])
+def test_only_our_own_request_for_memory_is_dropped_where_it_is_refused(lcs, slurm, settings, status):
+    write(slurm.folder / "sbatch.once", "sbatch: error: Memory specification can not be satisfied")
+    assert lcs(*ON_SLURM, *settings).status == status
+    assert not any("mem" in options for options in slurm.arrays.values())
+
+
+def test_errors_go_to_the_log_whatever_the_users_variables_say(lcs, slurm, monkeypatch):
+    for name in ("SBATCH_ERROR", "SBATCH_INPUT"):
+        monkeypatch.setenv(name, "notes-of-mine")
+    leave(lcs, slurm, *ON_SLURM)
+    assert slurm.arrays[101]["error"] == slurm.arrays[101]["output"]
+    assert "notes-of-mine" not in (slurm.folder / "101.env").read_text()
+
+
+@pytest.mark.parametrize(("link", "target"), [("out/logs", "mine"), ("out/logs/101_0.log", "mine/101_0.log")])
+def test_no_log_is_written_through_a_link_that_came_with_the_folder(lcs, slurm, link, target):
+    mine = write("mine/101_0.log", "my notes")
+    Path(link).parent.mkdir(parents=True)
+    Path(link).symlink_to(Path(target).resolve())
+    done = lcs(*ON_SLURM)
+    assert (done.status, link in done.err, slurm.arrays, mine.read_text()) == (2, True, {}, "my notes")
+    assert lcs(*ON_SLURM, "cluster.logs=elsewhere").status == 0
+
+
 def test_a_silent_controller_is_not_taken_for_the_end_of_the_jobs(lcs, slurm):
     error = slurm.folder / "squeue.error"
     slurm.steps.extend([lambda: write(error, "Socket timed out"), *[lambda: None] * 40, error.unlink])
