@@ -1,5 +1,7 @@
 """Frozen dataclasses that coerce, validate and explain their fields."""
 
+import contextlib
+import contextvars
 import dataclasses
 import functools
 import inspect
@@ -10,7 +12,7 @@ import re
 import sys
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -22,6 +24,7 @@ T = TypeVar("T")
 _NOUNS: dict[Any, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 _NUMBER = re.compile(r"\s*[-+]?(\d[\d_]*(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 _UNDECLARED: Any = dataclasses.MISSING
+_held_back: contextvars.ContextVar[Collection[str]] = contextvars.ContextVar("held_back", default=())
 
 
 def parameter(
@@ -51,7 +54,7 @@ def parameter(
     Returns:
         A dataclass field, typed as its value.
     """
-    metadata = {"doc": doc, "low": low, "above": above, "high": high, "symbol": symbol}
+    metadata: dict[str, Any] = {"doc": doc, "low": low, "above": above, "high": high, "symbol": symbol}
     if neutral or when_absent is not _UNDECLARED:
         metadata |= {"neutral": True, "when_absent": default if when_absent is _UNDECLARED else when_absent}
     return dataclasses.field(default=default, metadata=metadata)
@@ -89,6 +92,11 @@ class Field:
         kind = str if choices else kind if kind in (bool, int, float, str) else None
         optional = len(kinds) < len(options) or default is None
         return cls(name, default, kind, optional, choices, **declared, annotation=annotation)
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether its default is not what runs had before it existed."""
+        return self.neutral and bool(self.default != self.when_absent)
 
     def allowed(self) -> str:
         """The values that the parameter takes, in words."""
@@ -162,6 +170,19 @@ def without_neutral_values(fields: Mapping[str, Field], values: Mapping[str, Any
     return {name: value for name, value in values.items() if name not in neutral or value != neutral[name]}
 
 
+@contextlib.contextmanager
+def neutral_defaults(names: Collection[str]) -> Iterator[None]:
+    """Meanwhile, corrected parameters of these names take their neutral values.
+
+    Stored code that builds one of our classes itself, and is older than such a parameter, needs that to replay.
+    """
+    before = _held_back.set(names)
+    try:
+        yield
+    finally:
+        _held_back.reset(before)
+
+
 @functools.cache
 def _cached_fields(cls: Any) -> dict[str, Field]:
     hints = {
@@ -192,8 +213,9 @@ class Parameters:
     """
 
     def __post_init__(self) -> None:
+        held_back = _held_back.get()
         for name, field in fields_of(type(self)).items():
-            value = getattr(self, name)
+            value = field.when_absent if name in held_back and field.is_corrected else getattr(self, name)
             if value is not field.default or (field.kind is float and type(value) is int):
                 object.__setattr__(self, name, field.coerce(value))
 

@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from .outcome import Score, SearchResult, SweepError, SweepResult
 
@@ -12,9 +12,15 @@ if TYPE_CHECKING:
 
 __all__ = ["Score", "SearchResult", "SweepError", "SweepResult", "replay", "search", "sweep"]
 
+_Result = TypeVar("_Result", SweepResult, SearchResult)
+
 
 def sweep(
-    overrides: Sequence[str] | str = (), *, config_dir: str | os.PathLike[str] | None = None, quiet: bool = False
+    overrides: Sequence[str] | str = (),
+    *,
+    config_dir: str | os.PathLike[str] | None = None,
+    quiet: bool = False,
+    trust: bool = False,
 ) -> SweepResult:
     """`lcs run`, from Python.
 
@@ -22,21 +28,24 @@ def sweep(
         overrides: Such as ["algorithm.tau=0,0.1", "seeds=30"]. A single string is split as a shell would split it.
         config_dir: A folder with your own algorithm/, env/ or experiment/ files.
         quiet: Leave out the progress and the summary, but not warnings.
+        trust: Let the check of a folder from another engine replay plug-ins that are not yours.
 
     Returns:
-        The folder and the counts of its runs. A run that fails raises nothing: it is stored, and counted here.
+        The folder and the counts of its runs.
 
     Raises:
         lcs_core.InputError: The request cannot be run. No run has started.
-        SweepError: The sweep had to stop. What the folder had is intact.
+        SweepError: The sweep had to stop; or runs failed, the rest are stored, and its `result` has the counts.
     """
     from .scheduling.sweep import run_sweep  # here, so that `lcs --help` does not wait for pandas and Hydra
 
-    return run_sweep(shlex.split(overrides) if isinstance(overrides, str) else list(overrides), config_dir, quiet)
+    return _unless_failed(run_sweep(_words(overrides), config_dir, quiet, trust))
 
 
-def replay(folder: str | os.PathLike[str], config_id: str, seed: int, episodes: int | None = None) -> "Training":
-    """Compute a stored run again, to look inside it or to go on with it. This runs the plug-ins that the folder holds.
+def replay(
+    folder: str | os.PathLike[str], config_id: str, seed: int, episodes: int | None = None, *, trust: bool = False
+) -> "Training":
+    """Compute a stored run again, to look inside it or to go on with it.
 
     Args:
         folder: A result folder, which is only read.
@@ -44,22 +53,29 @@ def replay(folder: str | os.PathLike[str], config_id: str, seed: int, episodes: 
         seed: One of that configuration's seeds.
         episodes: Stop after so many explore episodes, and the exploit episodes that they make due. By default, at the
             run's end.
+        trust: Run the folder's plug-ins even if they are not yours.
 
     Returns:
         The `lcs_core.Training` at that moment.
 
     Raises:
-        lcs_core.InputError: The folder has no such run, the run has no such episode, or this version cannot compute it.
+        lcs_core.InputError: The folder has no such run or episode, this version cannot compute it, or it needs
+            `trust`.
     """
     from lcs_analysis.store.reader import Store
 
+    from .components.trust import Trust
     from .worker.replayed import replayed
 
-    return replayed(Store(folder), config_id, seed, episodes)
+    return replayed(Store(folder), config_id, seed, episodes, Trust(trust))
 
 
 def search(
-    overrides: Sequence[str] | str = (), *, config_dir: str | os.PathLike[str] | None = None, quiet: bool = False
+    overrides: Sequence[str] | str = (),
+    *,
+    config_dir: str | os.PathLike[str] | None = None,
+    quiet: bool = False,
+    trust: bool = False,
 ) -> SearchResult:
     """`lcs search`, from Python.
 
@@ -68,14 +84,27 @@ def search(
             shell would split it.
         config_dir: A folder with your own algorithm/, env/ or experiment/ files.
         quiet: Leave out the progress and the tables, but not warnings.
+        trust: Let the check of a folder from another engine replay plug-ins that are not yours.
 
     Returns:
         The folder, the winner, and its scores beside those of the defaults.
 
     Raises:
         lcs_core.InputError: The request cannot be searched.
-        SweepError: No setting may win, or the search had to stop. What the folder had is intact.
+        SweepError: No setting may win; the search had to stop; or runs of the final scoring failed.
     """
     from .searching.search import run_search
 
-    return run_search(shlex.split(overrides) if isinstance(overrides, str) else list(overrides), config_dir, quiet)
+    return _unless_failed(run_search(_words(overrides), config_dir, quiet, trust))
+
+
+def _words(overrides: Sequence[str] | str) -> list[str]:
+    return shlex.split(overrides) if isinstance(overrides, str) else list(overrides)
+
+
+def _unless_failed(result: _Result) -> _Result:
+    if result.failed:
+        error = SweepError(f"{result.failed:,} of the runs failed. `lcs status {result.path}` shows the errors")
+        error.result = result
+        raise error
+    return result

@@ -8,7 +8,13 @@ if TYPE_CHECKING:  # `lcs --help` must not wait for pandas
 
 
 class SweepError(Exception):
-    """A sweep had to stop: a replay differed, or the disk took no more. What the folder had is intact."""
+    """Runs failed, or a sweep had to stop, as when a replay differed or the disk took no more. The folder is intact.
+
+    Attributes:
+        result: If the work went to its end and only some runs failed, what would have been returned. Otherwise None.
+    """
+
+    result: "SweepResult | SearchResult | None" = None
 
 
 @dataclass(frozen=True)

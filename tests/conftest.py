@@ -1,4 +1,5 @@
 import os
+import secrets
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,12 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.section(f"CLUSTER TESTS THAT DID NOT RUN: {len(skipped)}", "!", red=True, bold=True)
         for reason in sorted({report.longrepr[2] for report in skipped}):
             terminalreporter.line(reason)
+
+
+@pytest.fixture(autouse=True)
+def own_account(tmp_path_factory, monkeypatch):
+    """Each test starts with no code that its account has run."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state" / secrets.token_hex(8)))
 
 
 class Finished(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from ..store.filesystem import write_file
+from ..store.filesystem import refuse_link, write_file
 from ..store.locations import Place
 from .light_font import use_light_font
 from .style import fix_layout, render
@@ -27,6 +27,7 @@ class Drawing(NamedTuple):
         files = {suffix: render(self.figure, suffix) for suffix in (".png", ".pdf", ".svg")}
         FigureCanvasBase(self.figure)  # in place of the one that holds the image
         for suffix, content in files.items():
+            refuse_link(folder / "figures")
             write_file(folder / "figures" / f"{self.name}{suffix}", content)
         return files
 

@@ -16,7 +16,7 @@ from lcs_core.declarations import Declarations
 from lcs_core.parameters import fields_of
 
 from ..store import format_1
-from ..store.schema import Component
+from ..store.schema import Component, built_in_classes
 
 _SHARED_DEFAULTS = {f"record.{name}": field.default for name, field in fields_of(Record).items()} | {
     "budget.max_episode_steps": Budget().max_episode_steps,
@@ -59,7 +59,7 @@ def declared_by_row(frame: pd.DataFrame) -> list[Declared]:
     """Rows that no `load` of this process gave, such as those of an export, are read as format 1 is."""
     found = [_remembered.get(config_id) for config_id in _ids(frame).tolist()]
     if None in found:
-        targets = {cls.name: target for target, cls in format_1.built_in_classes().items()}
+        targets = {cls.name: target for target, cls in built_in_classes().items()}
         rows = frame[[name for name in frame if str(name).startswith("algorithm")]].to_dict("records")
         for position, row in enumerate(rows):
             if found[position] is None and row.get("algorithm") in targets:

@@ -13,10 +13,9 @@ from lcs_core import InputError
 from lcs_core.parameters import fields_of, with_neutral_values
 
 from ..store import integrity, schema
-from ..store.format_1 import built_in_classes
 from ..store.locations import Location, Place
 from ..store.reader import Removed, Store, StoredFile, origins_of
-from ..store.schema import Component, Planned
+from ..store.schema import Component, Planned, built_in_classes
 from ..store.table_schemas import CURVES, POPULATIONS, RUNS
 from .curves import with_bands
 from .declarations import remember

@@ -69,6 +69,8 @@ def compact(writer: Writer, grace: float) -> Compacted:
     def join_all() -> None:
         # Repeats are marked in the order of rewriting, so a run's first row is stored anew before any other is dropped.
         tables = sorted(store.read_runs(["config_id", "seed", "digest"]), key=lambda pair: group_of(pair[0]))
+        links = {*store.folder.names("runs")} - {*store.folder.times("runs")}  # they stay, so a copy would be a repeat
+        tables = [pair for pair in tables if pair[0].name not in links]
         for failed in (False, True):
             sources = _sources(store, [pair for pair in tables if pair[0].holds_failures == failed])
             for (share, _), group in itertools.groupby(sources, key=lambda source: group_of(source.shard)):
@@ -136,7 +138,7 @@ def _replace(writer: Writer, batch: dict[StoredFile, Rows], share: Share) -> Non
     metadata = stamp(origins[0]["provenance"]) | {"origins": origins, "full": is_full}
     writer.add_shard("failed" if shards[0].holds_failures else "part", rows, metadata, share)
     for shard in shards:
-        for table in ("runs", *shard.metadata["checksums"]):
+        for table in ("runs", *schema.COMPANIONS):
             writer.store.folder.delete(f"{table}/{shard.name}")
 
 

@@ -2,7 +2,9 @@
 
 import errno
 import os
+import re
 import secrets
+import stat
 import tempfile
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
@@ -12,12 +14,14 @@ from typing import Protocol
 from lcs_core import InputError
 
 from .locations import Location, Place, locate
-from .locks import locked
+from .locks import LOCKS, locked
 from .nfs import despite_stale_handles
 from .s3 import S3Files, Url
 
 STAGING = ".staging"
 """Where a local file waits until it is whole. Inside a table's folder, even a hidden file breaks some readers."""
+
+DRAFT_NAME = re.compile(r"lcs-draft-[0-9a-f]{20}")
 
 _WRONG_PLACE = (
     *(errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT, errno.EEXIST),
@@ -40,7 +44,7 @@ class Files(Protocol):
         """What a subfolder holds, sorted. One that does not exist holds nothing."""
 
     def times(self, folder: str) -> dict[str, float]:
-        """When each file of a subfolder was last written, in seconds since 1970."""
+        """When each plain file of a subfolder was last written, in seconds since 1970. A link is no plain file."""
 
     def read(self, name: str) -> bytes:
         """Raises FileNotFoundError if there is no such file."""
@@ -49,7 +53,7 @@ class Files(Protocol):
         """All of it or nothing, and durably. Any number of processes may write the same content at once."""
 
     def delete(self, name: str, patiently: bool = True) -> None:
-        """A file that is gone already is no error. Only `patiently` does it wait out a server's outage."""
+        """Only a plain file goes, and one that is gone is no error. Only `patiently` does it wait out an outage."""
 
     def make_folder(self, name: str = "") -> None: ...
 
@@ -70,6 +74,8 @@ def open_files(location: Location) -> Files:
 
 
 class LocalFiles:
+    """It makes no links, so one that it finds is somebody else's. Nothing is written or removed through one."""
+
     readers = 1
 
     def __init__(self, path: Path) -> None:
@@ -90,18 +96,20 @@ class LocalFiles:
         found = {}
         for name in self.names(folder):
             with suppress(FileNotFoundError):
-                found[name] = despite_stale_handles(Path.stat, self.path / folder / name).st_mtime
+                status = despite_stale_handles(Path.lstat, self.path / folder / name)
+                if stat.S_ISREG(status.st_mode):
+                    found[name] = status.st_mtime
         return found
 
     def read(self, name: str) -> bytes:
         return despite_stale_handles(Path.read_bytes, self.path / name)
 
     def write(self, name: str, content: bytes) -> None:
-        target, temporary = self.path / name, self.path / STAGING / secrets.token_hex(10)
+        target, temporary = self._inside(name), self._inside(f"{STAGING}/lcs-draft-{secrets.token_hex(10)}")
         for folder in (*reversed(Path(name).parents[:-1]), Path(STAGING)):
             (self.path / folder).mkdir(exist_ok=True)  # but not the folder itself, if it has been deleted
         if not content:  # so that a writer's sign is there before any draft of its
-            target.write_bytes(content)
+            os.close(os.open(target, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o666))
             return
         try:
             with temporary.open("wb") as file:
@@ -114,14 +122,34 @@ class LocalFiles:
         _sync_folder(target.parent)
 
     def delete(self, name: str, patiently: bool = True) -> None:
+        path = self._inside(name)
         with suppress(FileNotFoundError):
-            despite_stale_handles(Path.unlink, self.path / name)
+            if stat.S_ISREG(despite_stale_handles(Path.lstat, path).st_mode):
+                despite_stale_handles(Path.unlink, path)
 
     def make_folder(self, name: str = "") -> None:
         (self.path / name).mkdir(parents=True, exist_ok=True)
 
     def lock(self, work: Iterable[str]) -> AbstractContextManager[None]:
+        refuse_link(self.path / LOCKS)
         return locked(self.path, work)
+
+    def _inside(self, name: str) -> Path:
+        """Some names come from a folder's own records, which may have been edited."""
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise InputError(f"{self.path} cannot take a file named {name}, which would lie outside it")
+        for folder in Path(name).parents[:-1]:
+            refuse_link(self.path / folder)
+        return self.path / name
+
+
+def refuse_link(folder: Place) -> None:
+    """For a subfolder of a result folder that is about to be changed."""
+    if isinstance(folder, Path) and folder.is_symlink():
+        raise InputError(
+            f"{folder} is a link, and lcs changes nothing through one. Put a real folder in its place. The result "
+            "folder as a whole may be a link"
+        )
 
 
 def _sync_folder(path: Path) -> None:

@@ -5,21 +5,15 @@ from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any
 
-import lcs_core
 from lcs_core import Metric
 from lcs_core.declarations import Declarations, declared_metrics_of, symbols_of
 from lcs_core.parameters import fields_of
 
+from .schema import built_in_classes
+
 NOTHING = Declarations()
 
 _COSTS = ("steps", "loops", "classifiers")
-
-
-@functools.cache
-def built_in_classes() -> dict[str, Any]:
-    """The engine's algorithms and environments, by their targets."""
-    public = {f"lcs_core.{name}": getattr(lcs_core, name) for name in lcs_core.__all__}
-    return {target: cls for target, cls in public.items() if hasattr(cls, "revision")}
 
 
 def declarations_for(target: str, parameters: Mapping[str, Any]) -> Declarations:

@@ -21,8 +21,7 @@ from lcs_core import InputError
 LOCKS = ".locks"
 """The folder of the locks and the signs."""
 
-_FORMAT_1_LOCK = ".lock"
-_SIGN = re.compile(r"writer-(?P<host>\w+)-(?P<pid>[1-9][0-9]{0,8})-\w+")
+_SIGN = re.compile(r"writer-(?P<host>[0-9a-f]{12})-(?P<pid>[1-9][0-9]{0,8})-[0-9a-f]{16}")
 
 
 def new_sign() -> str:
@@ -51,21 +50,16 @@ def locked(folder: Path, work: Iterable[str]) -> Iterator[None]:
     """Lock each named piece of work, or raise InputError if another command has one. A kill releases them too."""
     (folder / LOCKS).mkdir(exist_ok=True)
     with ExitStack() as held:
-
-        def lock(path: Path, how: int) -> None:
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        for name in work:
+            path = folder / LOCKS / f"lcs-lock-{name}"
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
             held.callback(os.close, descriptor)
             try:
-                fcntl.flock(descriptor, how | fcntl.LOCK_NB)
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError as error:
                 if error.errno == errno.EWOULDBLOCK:
                     raise InputError(f"{folder} is locked: another lcs command is doing the same work in it") from None
-
-        # Release 0.1.0 deletes whatever is uncommitted, so it must not write beside anyone.
-        lock(folder / _FORMAT_1_LOCK, fcntl.LOCK_SH)
-        for name in work:
-            lock(folder / LOCKS / name, fcntl.LOCK_EX)
-            held.callback(_remove, folder / LOCKS / name)
+            held.callback(_remove, path)
         yield
 
 

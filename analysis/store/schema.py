@@ -4,17 +4,19 @@ A released format never changes. Whatever would change it raises FORMAT, and the
 tables' columns are in `table_schemas`, so that describing a configuration needs no Arrow.
 """
 
+import functools
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import lcs_core
 from lcs_core.training.protocol import full_protocol_values
 
 from .seeds import Seeds
 
-FORMAT = 2
+FORMAT = 3
 
 MARKER = "store.json"
 ASSETS = "assets"
@@ -35,6 +37,13 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:20]
 
 
+@functools.cache
+def built_in_classes() -> dict[str, Any]:
+    """The engine's algorithms and environments, by their targets."""
+    public = {f"lcs_core.{name}": getattr(lcs_core, name) for name in lcs_core.__all__}
+    return {target: cls for target, cls in public.items() if hasattr(cls, "revision")}
+
+
 class Component(NamedTuple):
     """An algorithm or an environment as a plan stores it: enough to describe it, and to build it again."""
 
@@ -44,10 +53,11 @@ class Component(NamedTuple):
     parameters: dict[str, Any]  # a grid's `cells` is the checksum of the asset that holds them
     code: str | None = None  # the checksum of the asset that holds a plug-in's source
     path: str | None = None  # the map file that the cells came from
+    corrections: Sequence[str] = ()  # of a plug-in: the built-ins' corrected defaults that held when it was planned
 
     @property
     def is_built_in(self) -> bool:
-        return self.target.startswith("lcs_core.")
+        return self.target in built_in_classes() and self.code is None
 
     @property
     def is_grid(self) -> bool:

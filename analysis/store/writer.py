@@ -18,7 +18,7 @@ from lcs_core import InputError
 
 from . import locks, schema
 from .encoding import EncodedShard, encode_shard, parquet
-from .filesystem import STAGING, Files, write_error
+from .filesystem import DRAFT_NAME, STAGING, Files, refuse_link, write_error
 from .locations import Place
 from .locks import LOCKS
 from .reader import DamagedFile, Store, StoredFile, holds_results
@@ -27,7 +27,6 @@ from .schema import Planned
 from .shares import WHOLE, Share
 from .table_schemas import PLANS, TABLES
 
-_FORMAT_1_TEMPORARY = ".lcs-tmp"
 _RENEWAL_SECONDS = 300
 _OWN_NAMES = (*TABLES, schema.ASSETS, "figures", "report.html")
 
@@ -54,6 +53,8 @@ class Writer:
     def __enter__(self) -> Self:
         try:
             store = existing_store(self._files)
+            for name in (STAGING, *TABLES, schema.ASSETS, schema.SHARES):
+                refuse_link(self.path / name)
             with ExitStack() as stack:
                 self._files.make_folder()
                 stack.enter_context(self._files.lock(self._work))
@@ -140,7 +141,7 @@ class Writer:
         self._add_encoded("part", shard, self._share)
 
     def copy(self, file: StoredFile) -> None:
-        companions = {table: file.content(table) for table in file.metadata["checksums"]}
+        companions = {table: file.content(table) for table in schema.COMPANIONS if table in file.metadata["checksums"]}
         self._commit(file.table, file.name, file.content(file.table), companions)
 
     def forget_superseded_failures(self) -> None:
@@ -161,7 +162,10 @@ class Writer:
 
     def set_aside(self, damage: DamagedFile) -> Place:
         """Move a damaged shard and its companions to damaged/, so that its runs are missing."""
-        for name in (f"{table}/{damage.file.name}" for table in ("runs", *schema.COMPANIONS)):
+        if damage.file.name in {*self._files.names("runs")} - {*self._plain_files("runs")}:
+            raise InputError(f"{self.path / 'runs' / damage.file.name} is a link to no whole shard. Remove it")
+        tables = [table for table in ("runs", *schema.COMPANIONS) if damage.file.name in self._plain_files(table)]
+        for name in (f"{table}/{damage.file.name}" for table in tables):
             with suppress(FileNotFoundError):
                 self._write(f"damaged/{name}", self._files.read(name))
                 self._files.delete(name)
@@ -178,10 +182,14 @@ class Writer:
 
     def uncommitted(self) -> list[str]:
         """The files that a writer is about to commit, or left when it died."""
-        drafts = [f"{STAGING}/{name}" for name in self._files.names(STAGING)]
-        companions = [file for table in schema.COMPANIONS for file in self.store.files(table)]
+        drafts = [f"{STAGING}/{name}" for name in self._plain_files(STAGING) if DRAFT_NAME.fullmatch(name)]
+        companions = [(table, name) for table in schema.COMPANIONS for name in self._plain_files(table)]
         committed = {shard.name for shard in self.store.files("runs")}
-        return drafts + [f"{file.table}/{file.name}" for file in companions if file.name not in committed]
+        return drafts + [
+            f"{table}/{name}"
+            for table, name in companions
+            if schema.FILE_NAME.fullmatch(name) and name not in committed
+        ]
 
     def remove_leftovers(self, names: Iterable[str]) -> None:
         """Remove files from `uncommitted` whose writers are thought dead. One that is committed after all is kept."""
@@ -200,6 +208,9 @@ class Writer:
             if not self.store.files("plans"):
                 raise FolderGone(f"{self.path} was deleted or moved while this command was writing to it")
             self._mark_format()
+
+    def _plain_files(self, folder: str) -> list[str]:
+        return sorted(self._files.times(folder))
 
     def _add_encoded(self, kind: str, shard: EncodedShard, share: Share) -> str:
         name = f"{kind}-{schema.checksum(shard.runs)}{share.tag}.parquet"
@@ -221,8 +232,6 @@ class Writer:
             if leftovers and self.is_alone():
                 self.remove_leftovers(leftovers)
                 self.tidied = len(leftovers)
-            for folder in (".", *TABLES, schema.ASSETS) if self.store.format == 1 else ():
-                self._files.delete(f"{folder}/{_FORMAT_1_TEMPORARY}")
 
     def _write(self, name: str, content: bytes) -> None:
         """A folder of an earlier format takes this one with its first new file, so that no old release misreads it."""

@@ -132,6 +132,10 @@ def _parser_of(command: str) -> argparse.ArgumentParser:
         add("overrides", nargs="*", metavar="KEY=VALUE", help="cluster settings, such as cluster=local")
     if command in ("run", "search", "resume", "reproduce", "verify"):
         add("-q", "--quiet", action="store_true", help="print no progress and no tables")
+    if command in ("run", "search", "resume", "verify", "trace"):
+        add("--trust", action="store_true", help="run the plug-ins that the folder names, even if they are not yours")
+    if command == "resume":  # how a SLURM job inherits the trust of the command that submitted it
+        add("--trusted", action="append", default=[], help=argparse.SUPPRESS)
     if command == "report":
         add("--baseline", action="append", default=[], metavar="KEY=VALUE", help="what to compare with; repeatable")
         add("--metric", help="the column to judge by, in place of the environment's own measure")

@@ -16,6 +16,7 @@ from lcs_core.errors import count
 from lcs_core.spaces import word_count
 from lcs_core.training.trace import TracedStep
 
+from ..components.trust import Trust
 from ..terminal.configurations import show_configurations
 from ..terminal.display import say
 from ..terminal.episode import path_picture, policy_picture, step_lines
@@ -27,7 +28,7 @@ def main(arguments: Namespace) -> bool:
     results = Results(store := Store(arguments.folder))
     config_id = _choose(store, results.configs, arguments.settings)
     seed = next(iter(store.planned()[config_id].seeds)) if arguments.seed is None else arguments.seed
-    training = replayed(store, config_id, seed, 0)
+    training = replayed(store, config_id, seed, 0, Trust(arguments.trust))
     kind = "exploit episode" if arguments.exploit else "episode"
     if arguments.exploit and training.protocol.name == "continuous":
         raise InputError("This run has no exploit episodes: it follows protocol=continuous")

@@ -24,6 +24,7 @@ from lcs_core.paths import checksum_of_file, texts_in, user_path
 from ..config.catalog import Catalog
 from ..config.fields import MANDATORY, REQUIRED, fields_of_target, one_form, recorded_defaults, same
 from . import plugins
+from .corrections import all_corrections
 from .instances import target_named, task_revision
 from .named_files import with_files
 
@@ -90,9 +91,7 @@ class Blueprint:
 
     @classmethod
     def from_catalog(cls, catalog: Catalog, group: str, option: str) -> "Blueprint":
-        own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
-        folders = [catalog.file(group, option).parent, *own, Path.cwd()]
-        blueprint = cls(group, option, catalog.node(group, option), folders)
+        blueprint = cls(group, option, catalog.node(group, option), folders_of(catalog, group, option))
         if catalog.overlooks(group, option):
             warning = f"{group}={option} is the built-in one. To use conf/{group}/{option}.yaml, add --config-dir conf"
             blueprint.warnings[warning] = None
@@ -133,9 +132,12 @@ class Blueprint:
         identifying = without_neutral_values(self.fields, self.defaults | changed)
         if self._make is GymnasiumTask:
             identifying.pop("reward_shaping", None)  # it permits a run, and changes none
+        if self.source:
+            identifying |= {k: value for k, value in self.source.corrections.items() if k not in self.fields}
         identity = json.dumps([name, revision, identifying], sort_keys=True)
         code = self.source.revision if self.source and self.pack else None
-        component = Component(label, self.target, revision, self.defaults | changed, code, path)
+        corrections = () if self.built_in else all_corrections()
+        component = Component(label, self.target, revision, self.defaults | changed, code, path, corrections)
         return Variant(component, identity, instance, self.pack, self.option, self._declarations(instance))
 
     def _as_received(self, name: str, value: Any) -> Any:
@@ -202,6 +204,12 @@ class Blueprint:
         if self._make is GymnasiumTask and given.get("id") != self.values.get("id"):
             return str(given["id"])
         return self.option
+
+
+def folders_of(catalog: Catalog, group: str, option: str) -> list[Path]:
+    """Where an option's plug-in is looked for."""
+    own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
+    return [catalog.file(group, option).parent, *own, Path.cwd()]
 
 
 @contextmanager

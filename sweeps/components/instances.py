@@ -1,26 +1,28 @@
 """From a stored component to an instance. Workers need this half, so it imports no Hydra."""
 
+import contextlib
 import copy
 import dataclasses
 import functools
 import importlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import lcs_core
 from lcs_analysis.store.schema import Component
 from lcs_core import InputError
 from lcs_core.errors import suggest
-from lcs_core.parameters import fields_of, with_neutral_values
+from lcs_core.parameters import fields_of, neutral_defaults, with_neutral_values
 
 from . import plugins
+from .corrections import unknown_to
 from .named_files import changed_file, check_files, code_revision
 
 Assets = Mapping[str, bytes]
 
 
 def build(component: Component, assets: Assets) -> Any:
-    """A new instance of a stored component. Call it, and use the instance, under `importing_from` its pack."""
+    """A new instance of a stored component. Call it, and use the instance, inside `as_planned`."""
     check_files(component)
     parameters = copy.deepcopy(component.parameters)
     if component.is_grid:
@@ -30,8 +32,12 @@ def build(component: Component, assets: Assets) -> Any:
     return make(**with_neutral_values(fields, parameters))
 
 
-def pack_of(component: Component, assets: Assets) -> bytes | None:
-    return assets[f"{component.code}.zip"] if component.code else None
+@contextlib.contextmanager
+def as_planned(components: Sequence[Component], assets: Assets) -> Iterator[None]:
+    """Meanwhile, plug-ins see their stored modules, and the defaults that they were planned under."""
+    packs = [assets[f"{part.code}.zip"] for part in components if part.code]
+    with plugins.importing_from(*packs), neutral_defaults(unknown_to(components)):
+        yield
 
 
 def is_self_contained(component: Component) -> bool:

@@ -23,6 +23,7 @@ from lcs_analysis.store.schema import checksum
 from lcs_core import InputError
 
 from ..limits import MAX_PLUGIN_BYTES
+from .corrections import corrections_in
 
 _NEVER_PACKED = {*sys.stdlib_module_names, "lcs_core", "lcs_analysis", "lcs_sweeps"}
 _SITE_PACKAGES = ("site-packages", "dist-packages")
@@ -33,6 +34,7 @@ class Source(NamedTuple):
     revision: str
     pack: bytes | None  # a zip file; None for an installed package, which the workers must have too
     libraries: frozenset[str]  # the top-level names of the other packages that it imports
+    corrections: dict[str, Any]  # the corrected defaults of the built-ins that it names
 
 
 def find(target: str, folders: Sequence[Path], data_files: Sequence[str] = ()) -> Source:
@@ -55,13 +57,19 @@ def find(target: str, folders: Sequence[Path], data_files: Sequence[str] = ()) -
             raise InputError(f"_files_ names '{name}', which is not a file inside {root}")
         files[Path(name).as_posix()] = root / name
     pack = _pack(target, files)
-    return Source(checksum(pack), None if _is_installed(root) else pack, frozenset(libraries))
+    return Source(checksum(pack), None if _is_installed(root) else pack, frozenset(libraries), corrections_in(pack))
 
 
 def checksum_behind(module: str) -> str | None:
-    """Of a module that registers Gymnasium tasks, with what it imports and the entry points that it names as text.
+    """Of `files_behind` it, or None if there are none."""
+    files = files_behind(module)
+    return checksum(_pack(module, files)) if files else None
 
-    None if it is not on Python's path, or was installed by pip.
+
+def files_behind(module: str) -> dict[str, Path]:
+    """A module that registers Gymnasium tasks, with what it imports and the entry points that it names as text.
+
+    There are none if it is not on Python's path, or was installed by pip.
     """
     files: dict[str, Path] = {}
     waiting, seen = [module], set()
@@ -74,7 +82,7 @@ def checksum_behind(module: str) -> str | None:
             }
             waiting += [named.decode() for file in found.values() for named in _ENTRY_POINT.findall(file.read_bytes())]
             files |= found
-    return checksum(_pack(module, files)) if files else None
+    return files
 
 
 @contextlib.contextmanager
@@ -187,10 +195,12 @@ def _pack(target: str, files: Mapping[str, Path]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, file in sorted(files.items()):
-            content = file.read_bytes()
-            if file.suffix == ".py":
-                content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3
-            archive.writestr(entry, content)
+            archive.writestr(entry, as_packed(file))
     return packed.getvalue()
+
+
+def as_packed(file: Path) -> bytes:
+    content = file.read_bytes()
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n") if file.suffix == ".py" else content

@@ -14,6 +14,7 @@ from lcs_core import InputError
 from lcs_core.errors import ParameterError
 from lcs_core.parameters import Field, fields_of, resolve_annotation
 
+from ..redaction import holds_secret
 from .values import Glob
 
 REQUIRED = dataclasses.MISSING
@@ -96,6 +97,11 @@ def coerce_all(key: str, field: Field, values: Sequence[Any]) -> list[Any]:
     for position, value in enumerate(values):
         if "'_target_':" in repr(value):
             raise InputError(f"{key} has a _target_ of its own, which is not supported. Build it in your class")
+        if key.startswith(("algorithm.", "env.")) and isinstance(value, str | dict | list) and holds_secret(key, value):
+            raise InputError(
+                f"{key} seems to hold a password or a token, and parameters are stored with their results. Let your "
+                "code read it from an environment variable"
+            )
         if isinstance(value, Glob):
             raise InputError(f"{key} must be {field.allowed()}; glob() chooses among options and map files")
         if repr(MANDATORY) in repr(value):

@@ -28,10 +28,13 @@ from ..config.request import Request
 from ..config.seeds import DEFAULT_SEEDS, read_seeds
 from ..limits import MAX_CONFIGURATIONS, MAX_RUNS
 from ..provenance import distributions_of
+from ..redaction import without_secrets
 from .expansion import Block, Expander
-from .protocols import Protocols, stored
+from .protocols import FIELDS, Protocols, stored
 from .sampling import blocks_of, sampled
 from .trials import Trials
+
+_CORRECTED_IN_PROTOCOLS = {f"protocol.{name}" for name, field in FIELDS.items() if field.is_corrected}
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Plan:
     sources: dict[str, bytes] = dataclasses.field(default_factory=dict)  # the user's YAML files and maps, by path
     notes: dict[str, Any] = dataclasses.field(default_factory=dict)  # what else to store with it, as JSON can hold it
     share: Share = WHOLE  # the part that this command computes. The configurations are those of the whole sweep
+    neutral: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # values, by target and parameter
+    corrected: frozenset[str] = frozenset()  # the keys whose default is not neutral, and which the user did not type
 
     @property
     def runs(self) -> int:
@@ -98,13 +103,18 @@ def make_plan(request: Request) -> Plan:
     libraries.update(*(blueprint.source.libraries for blueprint in blueprints if blueprint.source))
     assets = {name: content for blueprint in blueprints for name, content in blueprint.assets.items()}
     maps = {path: content for blueprint in blueprints for path, content in blueprint.sources.items()}
+    own_files = request.catalog.files_used()
+    neutral = {b.target: {k: f.when_absent for k, f in b.fields.items() if f.neutral} for b in blueprints}
+    corrected = {f"{b.group}.{k}" for b in blueprints for k, field in b.fields.items() if field.is_corrected}
     return Plan(
         list(configs.values()),
         assets,
         distributions_of(libraries),
         tuple(warnings),
-        sources=request.catalog.files_used() | maps,
+        sources={path: without_secrets(text.decode()).encode() for path, text in own_files.items()} | maps,
         share=request.share or WHOLE,
+        neutral=neutral,
+        corrected=frozenset((corrected | _CORRECTED_IN_PROTOCOLS) - request.typed),
     )
 
 

@@ -18,6 +18,7 @@ from lcs_core.errors import count
 from .. import interrupts, provenance
 from ..backends import open_backend
 from ..backends.base import Backend
+from ..components.trust import Trust
 from ..config.cluster import Cluster
 from ..outcome import SweepResult
 from ..planning.plan import Plan
@@ -41,6 +42,7 @@ def run_plan(
     stored_runs: StoredRuns,
     cluster: Cluster,
     command: str,
+    trust: Trust,
     quiet: bool,
     opened: Backend | None = None,
     meanwhile: Callable[[], object] | None = None,
@@ -63,7 +65,7 @@ def run_plan(
         opens = todo and not opened
         with open_backend(cluster, provenance.engine_of(origin)) if opens else nullcontext(opened) as backend:
             if backend and opens:
-                refuse_to_mix(writer.store, stored_runs, plan, backend, quiet)
+                refuse_to_mix(writer.store, stored_runs, plan, backend, trust, quiet)
             if not plan.stored:
                 writer.add_division([writer.add_plan(plan.configs, origin, plan.sources, plan.notes)], plan.share.parts)
             if backend:

@@ -12,7 +12,7 @@ from lcs_analysis.store.stored_runs import StoredRuns
 
 from .. import provenance
 from ..backends.base import Backend
-from ..components.instances import is_self_contained
+from ..components.trust import Trust
 from ..outcome import SweepError
 from ..planning.plan import Plan
 from ..terminal.display import note
@@ -25,22 +25,28 @@ OTHERS_SHARDS = 4
 """How many of the other shares' shards a share looks at, to learn which engine they were computed with."""
 
 
-def refuse_to_mix(store: Store, stored_runs: StoredRuns, plan: Plan, backend: Backend, quiet: bool) -> None:
+def refuse_to_mix(
+    store: Store, stored_runs: StoredRuns, plan: Plan, backend: Backend, trust: Trust, quiet: bool
+) -> None:
     """Where another engine or other libraries wrote shards, go on only if a sample of them replays to the bit."""
     try:
-        _check(store, stored_runs, plan, backend, quiet)
+        _check(store, stored_runs, plan, backend, trust, quiet)
     except Removed:
-        despite_removals(lambda: _check(store, StoredRuns(store, plan.share), plan, backend, quiet))
+        despite_removals(lambda: _check(store, StoredRuns(store, plan.share), plan, backend, trust, quiet))
 
 
-def _check(store: Store, stored_runs: StoredRuns, plan: Plan, backend: Backend, quiet: bool) -> None:
+def _check(store: Store, stored_runs: StoredRuns, plan: Plan, backend: Backend, trust: Trust, quiet: bool) -> None:
     by_engine: dict[str, list[StoredFile]] = defaultdict(list)
     for shard in (*stored_runs.shards, *_of_other_shares(store, plan)):
         by_engine[json.dumps(provenance.engine_of(shard.metadata["provenance"]))].append(shard)
     for engine, shards in by_engine.items():
         if not (changes := provenance.changes_from(json.loads(engine))):
             continue
-        planned = {config_id: config for config_id, config in store.planned().items() if _is_plain(config)}
+        planned = {
+            config_id: config
+            for config_id, config in store.planned().items()
+            if trust.allows(config, store) and not replay.obstacle_to(config)
+        }
         planned |= {config.config_id: config for config in plan.configs}
         growing = {config.config_id for config in plan.configs if stored_runs.is_unfinished(config)}
         if not (expected := replay.stored_results(_sample(shards, planned, growing))):
@@ -73,8 +79,3 @@ def _sample(shards: list[StoredFile], planned: dict[str, Planned], growing: set[
         for shard, keys in replay.sample(shards, config_ids, SAMPLE).items():
             chosen[shard] |= keys
     return chosen
-
-
-def _is_plain(config: Planned) -> bool:
-    """A plug-in that is only in the folder is code that this command did not ask to run."""
-    return all(map(is_self_contained, config.components)) and not replay.obstacle_to(config)

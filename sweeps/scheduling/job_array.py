@@ -26,6 +26,7 @@ from .. import interrupts
 from ..backends import slurm
 from ..backends.slurm import Job, SlurmError
 from ..backends.slurm_script import batch_script
+from ..components import trust
 from ..config.cluster import DEFAULT_JOBS, Cluster
 from ..outcome import SweepResult
 from ..planning.plan import Plan
@@ -138,6 +139,7 @@ class _Submission:
         cluster, name = self._cluster, f"{self._prefix}-{self._plan_id}-{parts}"
         command = [sys.executable, "-P", "-m", "lcs_sweeps", "resume", self.folder, f"plan={self._plan_id}"]
         command += [f"cluster.workers={cluster.cpus}"]
+        command += [f"--trusted={key}" for key in sorted(trust.keys_of(self._plan.configs))]
         command += [f"cluster.run_timeout={cluster.run_timeout}"] if cluster.run_timeout else []
         try:
             self.logs.mkdir(parents=True, exist_ok=True)

@@ -12,17 +12,20 @@ from lcs_analysis.store.filesystem import Files, open_files
 from lcs_analysis.store.reader import Store
 from lcs_analysis.store.shares import WHOLE, Share
 from lcs_analysis.store.stored_runs import StoredRuns
-from lcs_analysis.store.writer import FolderGone, Writer, plan_id
+from lcs_analysis.store.writer import FolderGone, Writer, existing_store, plan_id
 from lcs_core import InputError
 from lcs_core.errors import count, suggest
 
 from .. import interrupts, provenance
+from ..components.trust import Trust, remember
 from ..config.catalog import ConfigDir
 from ..config.cluster import Cluster
 from ..config.request import read_request
 from ..outcome import SweepError, SweepResult
+from ..planning.earlier_runs import earlier_runs_notice
 from ..planning.plan import Plan, folder_of, make_plan
-from ..terminal.display import note, say, without_secrets
+from ..redaction import without_secrets
+from ..terminal.display import note, say
 from . import replay
 from .driver import run_plan
 from .stopping import stopped
@@ -37,19 +40,23 @@ class Sweep(NamedTuple):
     plan: Plan
     folder: Files
     cluster: Cluster
+    trust: Trust
 
 
-def prepare(overrides: Sequence[str], config_dir: ConfigDir) -> Sweep:
+def prepare(overrides: Sequence[str], config_dir: ConfigDir, trust: bool = False) -> Sweep:
     """Check and plan a request, and print its warnings. Nothing is written."""
     request = read_request(overrides, config_dir)
     plan = make_plan(request)
     for warning in plan.warnings:
         note(f"Warning: {warning}")
-    return Sweep(plan, open_files(folder_of(request, plan)), request.cluster)
+    folder = open_files(folder_of(request, plan))
+    if (store := existing_store(folder)) and (notice := earlier_runs_notice(plan, store.planned())):
+        note(f"Warning: {notice}")
+    return Sweep(plan, folder, request.cluster, Trust(trust, config_dir))
 
 
-def run_sweep(overrides: Sequence[str], config_dir: ConfigDir, quiet: bool) -> SweepResult:
-    sweep = prepare(overrides, config_dir)
+def run_sweep(overrides: Sequence[str], config_dir: ConfigDir, quiet: bool, trust: bool) -> SweepResult:
+    sweep = prepare(overrides, config_dir, trust)
     meanwhile = None if quiet else lambda: _import_for_summary(sweep.plan)
     result = complete(sweep, command_line("run", overrides, config_dir), quiet, meanwhile)
     if not quiet:
@@ -63,7 +70,8 @@ def complete(sweep: Sweep, command: str, quiet: bool, meanwhile: Callable[[], ob
         stored_runs = StoredRuns(writer.store, sweep.plan.share)
         if stored_runs.damaged:
             raise InputError("\n".join(map(str, stored_runs.damaged)))
-        result = run_plan(sweep.plan, writer, stored_runs, sweep.cluster, command, quiet, meanwhile=meanwhile)
+        remember(sweep.plan.configs)
+        result = run_plan(sweep.plan, writer, stored_runs, sweep.cluster, command, sweep.trust, quiet, None, meanwhile)
     if result.failed:
         note(
             f"{count(result.failed, 'run')} failed. `lcs status {shlex.quote(str(result.path))}` shows the errors, "
@@ -73,7 +81,13 @@ def complete(sweep: Sweep, command: str, quiet: bool, meanwhile: Callable[[], ob
 
 
 def resume_sweep(
-    store: Store, cluster: Cluster, command: str, quiet: bool, share: Share = WHOLE, only_plan: str | None = None
+    store: Store,
+    cluster: Cluster,
+    command: str,
+    trust: Trust,
+    quiet: bool,
+    share: Share = WHOLE,
+    only_plan: str | None = None,
 ) -> SweepResult:
     """Finish every plan that a folder holds, or the one with the id `only_plan`, from the folder alone."""
     plan_ids = _plans_to_resume(store, only_plan)
@@ -87,12 +101,14 @@ def resume_sweep(
                 note(f"Warning: configuration {config.config_id} stays unfinished: {reason}")
             else:
                 planned.append(config)
+        trust.require(filter(stored_runs.is_unfinished, planned), store)
+        planned = [config for config in planned if trust.allows(config, store)]
         libraries = [provenance.libraries_of(plan.metadata["provenance"]) for plan in store.plans(only_plan)]
         plan = Plan(planned, store.assets_of(planned), frozenset().union(*libraries), stored=True, share=share)
         writer.add_division(plan_ids, share.parts)
         for damage in stored_runs.damaged:
             note(f"{damage.file} is damaged or missing. Its shard is set aside in {writer.set_aside(damage)}")
-        result = run_plan(plan, writer, stored_runs, cluster, command, quiet)
+        result = run_plan(plan, writer, stored_runs, cluster, command, trust, quiet)
     if problem := integrity.unplanned(store, stored_runs, everything):
         raise InputError(problem)
     if not quiet:

@@ -17,6 +17,7 @@ from lcs_core import InputError
 from .. import provenance
 from ..backends import open_backend
 from ..backends.base import Backend
+from ..components.trust import Trust
 from ..config.cluster import Cluster
 from ..planning.plan import Plan
 from ..scheduling.driver import origin_of, run_plan
@@ -26,13 +27,15 @@ from ..scheduling.engine_guard import refuse_to_mix
 class Runner:
     """`plan` has the maps and plug-ins that every later one needs. `stack` closes the backend."""
 
-    def __init__(self, plan: Plan, writer: Writer, cluster: Cluster, command: str, stack: ExitStack) -> None:
+    def __init__(
+        self, plan: Plan, writer: Writer, cluster: Cluster, command: str, trust: Trust, stack: ExitStack
+    ) -> None:
         self.cluster = cluster
         self._plan, self._writer, self._command = plan, writer, command
         self._stored_runs = StoredRuns(writer.store)
         if self._stored_runs.damaged:
             raise InputError("\n".join(map(str, self._stored_runs.damaged)))
-        self._stack = stack
+        self._trust, self._stack = trust, stack
         self._backend: Backend | None = None
         self._successes: dict[str, pa.Table] = {}  # by the name of their shard
         self._failures: list[pa.Table] = []
@@ -45,8 +48,8 @@ class Runner:
         if needs_backend and not self._backend:
             engine = provenance.engine_of(origin_of(plan, self._command))
             self._backend = self._stack.enter_context(open_backend(self.cluster, engine))
-            refuse_to_mix(self._writer.store, self._stored_runs, plan, self._backend, quiet=True)
-        run_plan(plan, self._writer, self._stored_runs, self.cluster, self._command, quiet=True, opened=self._backend)
+            refuse_to_mix(self._writer.store, self._stored_runs, plan, self._backend, self._trust, quiet=True)
+        run_plan(plan, self._writer, self._stored_runs, self.cluster, self._command, self._trust, True, self._backend)
         self._stored_runs.update()
         self._read()
         return self.stored(configs)

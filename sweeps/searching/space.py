@@ -74,6 +74,14 @@ class Space:
             for key, each, part in self.parts(point)
         }
 
+    def holds(self, setting: Setting) -> bool:
+        def has(dimension: Dimension | None, value: Any) -> bool:
+            if isinstance(dimension, Interval):
+                return type(value) in (int, float)
+            return dimension is not None and value in dimension.values
+
+        return all(has(self.dimensions.get(key), value) for key, value in setting.items())
+
     def everything(self, limit: int) -> list[Setting] | None:
         """All its settings, unless they are more than `limit`."""
         axes: list[Sequence[Any]] = []

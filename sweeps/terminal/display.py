@@ -10,10 +10,11 @@ from typing import Any, TextIO
 
 from lcs_core.errors import count
 
+from ..redaction import without_secrets
+
 MAX_ROWS = 60
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_CREDENTIALS = re.compile(r"(?<=://)[^\s:/]*:\S*@")
 _NUMBER = re.compile(r"[-+\[(]?[\d.]|$|-$|–$")
 
 
@@ -49,11 +50,6 @@ def error_stream() -> Any:
 
 def _answer(text: str) -> None:
     _Outlet(sys.stdout, is_expendable=False).write(text + "\n")
-
-
-def without_secrets(text: str) -> str:
-    """With the user and password of any URL left out."""
-    return _CREDENTIALS.sub("...@", text)
 
 
 def plain(text: object) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from ..redaction import without_secrets
 from .display import error_stream, note
 
 _MARK = "[lcs notice] "
@@ -43,7 +44,7 @@ def relay(output: str) -> str:
     if not _state.is_worker:
         for notice in filter(_is_news, _MARKED.findall(output)):
             note(notice)
-    error_stream().write(output if _state.is_worker else rest)
+    error_stream().write(without_secrets(output if _state.is_worker else rest))
     return rest
 
 

@@ -15,9 +15,8 @@ from lcs_core.protocols import references_of
 from lcs_core.training.protocol import protocol_from
 
 from .. import interrupts
-from ..components.instances import Assets, build, is_self_contained, obstacle, pack_of
+from ..components.instances import Assets, as_planned, build, is_self_contained, obstacle
 from ..components.named_files import check_files
-from ..components.plugins import importing_from
 
 MAX_ERROR_LENGTH = 4_000
 
@@ -36,7 +35,7 @@ def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], N
     """`on_start` is called where the timed part begins."""
     try:
         parts, settings = stored_settings(config)
-        with importing_from(*(pack_of(part, assets) for part in parts)):
+        with as_planned(parts, assets):
             algorithm, environment = _instances(config, parts, assets)
             on_start()
             started = time.process_time() - jit.registry.seconds

@@ -1,18 +1,20 @@
 """A stored run as a `Training`, built as a worker builds it."""
 
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from lcs_analysis.store.reader import Store
+from lcs_analysis.store.schema import Component
 from lcs_core import InputError, Result, Training
 from lcs_core.errors import count, suggest
 from lcs_core.limits import MAX_EPISODES
 from lcs_core.parameters import Field
 from lcs_core.training.runner import SEED
 
-from ..components.instances import build, pack_of
-from ..components.plugins import importing_from
+from ..components.instances import Assets, as_planned, build
+from ..components.trust import Trust
 from .one_run import stored_settings
 
 _EPISODES = Field("episodes", None, int, optional=True, low=0, high=MAX_EPISODES)
@@ -21,18 +23,19 @@ _EPISODES = Field("episodes", None, int, optional=True, low=0, high=MAX_EPISODES
 class ReplayedTraining(Training):
     """Whenever a plug-in's code runs, its imports see the modules that the folder stores."""
 
-    packs: tuple[bytes | None, ...] = ()
+    parts: tuple[Component, ...] = ()
+    assets: Assets = MappingProxyType({})
 
     def result(self) -> Result:
-        with importing_from(*self.packs):
+        with as_planned(self.parts, self.assets):
             return super().result()
 
     def _play(self, *arguments: Any, **keywords: Any) -> None:
-        with importing_from(*self.packs):
+        with as_planned(self.parts, self.assets):
             super()._play(*arguments, **keywords)
 
 
-def replayed(store: Store, config_id: str, seed: int, episodes: int | None) -> Training:
+def replayed(store: Store, config_id: str, seed: int, episodes: int | None, trust: Trust) -> Training:
     """The run after so many explore episodes or, for None, at its end."""
     planned, seed, episodes = store.planned(), SEED.coerce(seed), _EPISODES.coerce(episodes)
     if (config := planned.get(str(config_id))) is None:
@@ -40,12 +43,13 @@ def replayed(store: Store, config_id: str, seed: int, episodes: int | None) -> T
         raise InputError(f"{store.path} has no configuration '{config_id}'{hint}")
     if not config.seeds.holds(np.array([seed]))[0]:
         raise InputError(f"{store.path} has no seed {seed} for the configuration {config_id}")
+    trust.require([config], store)
     (parts, settings), assets = stored_settings(config), store.assets_of([config])
-    budget, packs = settings["budget"], tuple(pack_of(part, assets) for part in parts)
-    with importing_from(*packs):
+    budget = settings["budget"]
+    with as_planned(parts, assets):
         algorithm, environment = (build(part, assets) for part in parts)
         training = ReplayedTraining(algorithm, environment, seed, **settings)
-    training.packs = packs
+    training.parts, training.assets = parts, assets
     if episodes is None:
         training.advance()
         return training

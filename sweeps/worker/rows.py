@@ -12,6 +12,7 @@ from lcs_analysis.store.rows import Rows, digest, stored_metrics
 from lcs_analysis.store.schema import Planned
 from lcs_analysis.store.table_schemas import CURVES, POPULATIONS, RUNS
 
+from ..redaction import without_secrets
 from .one_run import Outcome
 
 
@@ -22,7 +23,9 @@ def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
     for config, seed, (result, error, cpu_s) in outcomes:
         key = (config.config_id, seed)
         if result is None:
-            runs.append((*key, "failed", error, *_description(config), cpu_s, None, None, None, [], None))
+            runs.append(
+                (*key, "failed", without_secrets(error or ""), *_description(config), cpu_s, None, None, None, [], None)
+            )
             continue
         counts = (result.episodes, result.total_steps, result.truncated_episodes)
         metrics = [(str(name), value) for name, value in stored_metrics(result).items()]

@@ -55,7 +55,7 @@ def test_a_sweep_adds_to_a_folder_in_format_1(lcs, format_1):
     overrides = ["algorithm.population_size=20", "budget.episodes=120", "record.population=true", "cluster=serial"]
     assert lcs("run", *overrides, "seeds=[2]", f"out={format_1}").status == 0
     assert len(load(format_1).runs) == 9
-    assert json.loads(Path(format_1, "store.json").read_text()) == {"format": 2}
+    assert json.loads(Path(format_1, "store.json").read_text()) == {"format": 3}
     assert len(pd.read_parquet(Path(format_1, "runs"))) == 9
     assert len(load(format_1).populations()) == 228 + 20
 

@@ -28,7 +28,7 @@ def shrink(monkeypatch, seeds=lambda overrides: 2):
         return [*overrides, *serial, f"seeds={seeds(overrides)}", "budget.episodes=30", "budget.steps=600"]
 
     small = ["search.runs=30", "search.round_size=4"]
-    monkeypatch.setattr(sweep, "prepare", lambda overrides, folder: prepare(brief(overrides), folder))
+    monkeypatch.setattr(sweep, "prepare", lambda overrides, *others: prepare(brief(overrides), *others))
     monkeypatch.setattr(search, "read_request", lambda given, folder: read_request([*brief(given), *small], folder))
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import secrets
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,7 +25,7 @@ def write_archive(path: Path, header: Mapping[str, Any], arrays: Mapping[str, ND
     """An earlier file of that name stays whole until the new one is. The same content gives the same bytes."""
     if (size := sum(array.nbytes for array in arrays.values())) > MAX_BYTES * 0.99:
         raise InputError(f"This training takes {size / 2**30:.1f} GiB, over the limit of {MAX_BYTES // 2**30} GiB")
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    draft = path.parent / f".lcs-draft-{secrets.token_hex(10)}"
     try:
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -13,6 +13,7 @@ from lcs_core.errors import count
 
 from ... import interrupts, provenance
 from ...backends import open_backend
+from ...components.trust import Trust
 from ...config.request import read_cluster
 from ...scheduling import replay
 from ...terminal.display import note, say
@@ -44,6 +45,10 @@ def main(arguments: Namespace) -> bool:
         if problems or left_out:
             return False
         raise InputError(f"{store.path} has no successful run to replay")
+    try:
+        Trust(arguments.trust, arguments.config_dir).require({planned[config_id] for config_id, _ in expected}, store)
+    except DamagedFile:  # a plug-in's source, which is among the problems
+        return False
 
     engines = [provenance.engine_of(shard.metadata["provenance"]) for shard in shards]
     for changes in filter(None, dict.fromkeys(map(provenance.changes_from, engines))):

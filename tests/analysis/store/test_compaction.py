@@ -19,6 +19,8 @@ from support.sweeps import QUICK, ROOT, shards, write, write_walker
 
 RULES = (*QUICK, "record.population=true", "algorithm.population_size=10")
 
+DRAFT = f".staging/lcs-draft-{'0' * 20}"
+
 
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
@@ -124,7 +126,7 @@ def test_shares_stay_apart_until_all_are_finished(lcs):
 
 
 def test_what_a_writer_on_another_host_may_need_is_kept_until_it_is_old(lcs, scattered):
-    names = [f"{locks.LOCKS}/writer-elsewhere-1-a", ".staging/draft", f"curves/part-{'0' * 20}.parquet"]
+    names = [f"{locks.LOCKS}/writer-{'e' * 12}-1-{'a' * 16}", DRAFT, f"curves/part-{'0' * 20}.parquet"]
     files = [write(Path("o", name), "") for name in names]
     assert "Kept 2 uncommitted files" in lcs("compact", "o").out
     assert all(file.exists() for file in files)
@@ -137,7 +139,7 @@ def test_what_a_writer_on_another_host_may_need_is_kept_until_it_is_old(lcs, sca
 def test_what_a_dead_writer_of_this_host_left_goes_at_once(lcs, scattered):
     with subprocess.Popen(["true"]) as dead:
         sign = locks.new_sign().replace(f"-{os.getpid()}-", f"-{dead.pid}-")
-    files = [write(Path("o", name), "") for name in (f"{locks.LOCKS}/{sign}", ".staging/draft")]
+    files = [write(Path("o", name), "") for name in (f"{locks.LOCKS}/{sign}", DRAFT)]
     assert "1 leftover file." in lcs("compact", "o").out
     assert not any(file.exists() for file in files)
 

@@ -106,7 +106,7 @@ def test_dying_between_any_two_writes_loses_and_repeats_nothing(lcs, monkeypatch
     def dying(files, name, content):
         if next(left) <= 1:
             files.make_folder(STAGING)
-            (files.path / STAGING / "torn").write_bytes(content[:9])
+            (files.path / STAGING / f"lcs-draft-{'0' * 20}").write_bytes(content[:9])
             raise Killed
         real(files, name, content)
 

@@ -102,13 +102,6 @@ def test_notes_are_kept_with_a_plan(lcs):
     assert [plan.metadata["notes"] for plan in Store("o").plans()] == [{"round": [1, 2]}, {"round": 3}]
 
 
-def test_the_first_release_is_not_joined_while_it_writes(lcs):
-    run("out=o")
-    with Path("o/.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        assert "is locked" in lcs("run", *QUICK, "seeds=4", "out=o").err
-
-
 def test_a_file_system_that_cannot_sync_a_folder_works(lcs, monkeypatch):
     real = os.fsync
     monkeypatch.setattr(

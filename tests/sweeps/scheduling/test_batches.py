@@ -58,7 +58,8 @@ def drained(backend, *overrides):
 
 
 @pytest.mark.parametrize("seconds", [0.002, 0.01, 0.3])
-def test_batches_settle_between_one_and_two_seconds(seconds):
+def test_batches_settle_between_one_and_two_seconds(seconds, monkeypatch):
+    monkeypatch.setattr(queues, "time", mock.Mock(monotonic=lambda: 0))  # or a slow machine's sweep would age
     backend = Simulated(seconds)
     drained(backend, f"seeds={round(100 / seconds)}")
     in_range = sum(size for size in backend.sizes if 1 <= size * seconds <= 2)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from lcs_analysis import load
-from lcs_sweeps import sweep
+from lcs_sweeps import SweepError, sweep
 from support.sweeps import QUICK, Driver, assert_same_results, shards, write_walker
 
 
@@ -103,3 +103,11 @@ def test_a_disk_that_takes_no_more_leaves_the_folder_readable(lcs, tmp_path):
     assert 3 <= len(load("o").runs) == len(pd.read_parquet("o/runs")) < 40
     assert lcs("resume", "o", "cluster=serial").status == 0
     assert_same_results("o", sweep([*overrides, "seeds=40", "out=whole"], quiet=True))
+
+
+def test_sweep_raises_for_failed_runs_once_the_others_are_stored(lcs):
+    overrides = [*write_walker()[2:], "algorithm.fault=exception", "seeds=3", "cluster=serial", "out=o"]
+    with pytest.raises(SweepError) as raised:
+        sweep(overrides, config_dir="conf", quiet=True)
+    assert (raised.value.result.succeeded, raised.value.result.failed) == (2, 1)
+    assert list(load(raised.value.result).runs.status) == ["ok", "failed", "ok"]
