@@ -1,6 +1,6 @@
 """A folder's tables as files for other programs. Whatever a user named stays text in each of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -16,6 +16,7 @@ from ..frames.swept_settings import swept
 from ..store.filesystem import write_file
 from ..store.locations import Location, locate
 from ..store.table_schemas import TABLES
+from .labels import Labels
 from .markup import LATEX, MARKDOWN, latex_table, markdown_table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -30,6 +31,7 @@ def export(
     table: str | None = None,
     select: Sequence[str] = (),
     metric: str | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> None:
     """Write a row per run, or another of the folder's tables. The suffix gives the format.
 
@@ -41,6 +43,7 @@ def export(
             "curves" or "rules" in long form, with their swept settings.
         select: The configurations to write, as in "env=woods1,woods7". By default, all.
         metric: The column that the summary or the tasks are of. By default, each environment's own.
+        labels: New texts for its headings and cells, by the old ones.
 
     Raises:
         InputError: The suffix or the table is another, the folder has none of what was asked for, or the file is among
@@ -65,7 +68,10 @@ def export(
         raise InputError(f"{results.path} has no runs, and none are planned")
 
     configs = selection.select(results.configs, select)
-    writers: dict[str, Callable[[pd.DataFrame], bytes]] = {".csv": csv_bytes, ".parquet": _parquet}
+    writers: dict[str, Callable[[pd.DataFrame, Labels], bytes]] = {
+        ".csv": lambda frame, names: csv_bytes(names.applied_to(frame)),
+        ".parquet": lambda frame, names: _parquet(names.applied_to(frame)),
+    }
     if name == "tasks":
         # These load SciPy's statistics, which the other tables do without.
         from ..stats import task_table
@@ -82,15 +88,17 @@ def export(
         frame = _long_form(results, name, configs)
     for own, rows in frame.groupby("metric") if is_condensed else ():
         warn_about_the_metric(rows, own, rows["mean"], False)
-    write_file(path, writers[suffix](frame))
+    names = Labels(labels or {})
+    content = writers[suffix](frame, names)
+    names.check_all_used()
+    write_file(path, content)
 
 
 def _long_form(results: Results, name: str, configs: pd.DataFrame) -> pd.DataFrame:
     rows = results.curves(configs) if name == "curves" else results.populations(configs)
     if rows.empty:
-        raise InputError(
-            f"These runs have no {name}" + ". They are stored under record.population=true" * (name == "rules")
-        )
+        hint = ". They are stored under record.population=true" if name == "rules" else ""
+        raise InputError(f"These runs have no {name}{hint}")
     settings = swept(results.configs).loc[rows["config_id"]].reset_index(drop=True)
     key = ["config_id", "seed"]
     # A rule's detail of a plug-in must not replace a setting.
@@ -116,16 +124,16 @@ def _parquet(frame: pd.DataFrame) -> bytes:
     return bytes(frame.assign(**{name: frame[name].map(text_of, "ignore") for name in mixed}).to_parquet(index=False))
 
 
-def _text(summary: pd.DataFrame, escapes: dict[int, str]) -> tuple[list[list[str]], int, list[str]]:
+def _text(summary: pd.DataFrame, labels: Labels, escapes: dict[int, str]) -> tuple[list[list[str]], int, list[str]]:
     """The header and the rows as escaped text, how many columns are of words, and the remarks."""
     table = as_text(summary)
-    rows = [[cell.translate(escapes) for cell in row] for row in [list(table), *table.to_numpy()]]
+    rows = [[labels.of(cell).translate(escapes) for cell in row] for row in [list(table), *table.to_numpy()]]
     return rows, list(table).index("n"), [remark.translate(escapes) for remark in remarks(summary)]
 
 
-def _markdown(summary: pd.DataFrame) -> bytes:
-    return markdown_table(*_text(summary, MARKDOWN))
+def _markdown(summary: pd.DataFrame, labels: Labels) -> bytes:
+    return markdown_table(*_text(summary, labels, MARKDOWN))
 
 
-def _latex(summary: pd.DataFrame) -> bytes:
-    return latex_table(*_text(summary, LATEX))
+def _latex(summary: pd.DataFrame, labels: Labels) -> bytes:
+    return latex_table(*_text(summary, labels, LATEX))

@@ -188,7 +188,13 @@ def _add_export_arguments(parser: argparse.ArgumentParser) -> None:
     add("--width", type=_inches, metavar="LENGTH", help="such as 3.3in, 84mm, 8.4cm or 240pt")
     add("--height", type=_inches, metavar="LENGTH")
     add("--font-size", type=float, metavar="POINTS")
-    add("--label", action="append", type=_renaming, metavar="OLD=NEW", help="rename a line, title or axis; repeatable")
+    add(
+        "--label",
+        action="append",
+        type=_renaming,
+        metavar="OLD=NEW",
+        help="rename a line, title, axis or cell; repeatable",
+    )
     add("--xlim", type=_limits, metavar="LOW,HIGH", help="either may be empty")
     add("--ylim", type=_limits, metavar="LOW,HIGH")
 

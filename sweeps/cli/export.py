@@ -8,17 +8,16 @@ from lcs_core import InputError
 
 from ..terminal.display import say
 
-_OF_FIGURES = ("of", "baseline", "width", "height", "font_size", "label", "xlim", "ylim")
+_OF_FIGURES = ("of", "baseline", "width", "height", "font_size", "xlim", "ylim")
 
 
 def main(arguments: Namespace) -> bool:
     options = {name: value for name in _OF_FIGURES if (value := getattr(arguments, name)) is not None}
-    shared = {"select": arguments.select, "metric": arguments.metric}
+    shared = {"select": arguments.select, "metric": arguments.metric, "labels": dict(arguments.label or ())}
     if arguments.figure:
         from lcs_analysis.report import write_figure  # which loads Matplotlib
 
-        labels = dict(options.pop("label", ()))
-        write_figure(load(arguments.folder), arguments.figure, arguments.file, labels=labels, **shared, **options)
+        write_figure(load(arguments.folder), arguments.figure, arguments.file, **shared, **options)
     elif options:
         raise InputError(f"--{next(iter(options)).replace('_', '-')} is for a figure. Name one, as in --figure curves")
     else:
