@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from lcs_core import InputError
+from lcs_core.paths import writing_to
 
 from .locations import Location, Place, locate
 from .locks import LOCKS, locked
@@ -112,14 +113,15 @@ class LocalFiles:
             os.close(os.open(target, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o666))
             return
         try:
-            with temporary.open("wb") as file:
+            with writing_to(target), temporary.open("wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
-        _sync_folder(target.parent)
+        with writing_to(target):
+            _sync_folder(target.parent)
 
     def delete(self, name: str, patiently: bool = True) -> None:
         path = self._inside(name)

@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 from lcs_analysis.store.schema import checksum
 from lcs_core import InputError
+from lcs_core.paths import writing_to
 
 from ..limits import MAX_PLUGIN_BYTES
 from .corrections import corrections_in
@@ -122,7 +123,8 @@ def _unpacked(packs: frozenset[bytes]) -> tuple[tempfile.TemporaryDirectory[str]
             for entry in archive.infolist():
                 if contents.setdefault(entry.filename, entry.CRC) != entry.CRC:
                     raise InputError(f"The algorithm and the environment have different files named {entry.filename}")
-            archive.extractall(folder.name)
+            with writing_to(folder.name):
+                archive.extractall(folder.name)
             sources += [name for name in archive.namelist() if name.endswith(".py")]
     return folder, {name.partition("/")[0].removesuffix(".py") for name in sources}, {}
 

@@ -34,6 +34,7 @@ class _Outlet:
                 self._stream.flush()
         except OSError as error:
             if not self._is_expendable and error.errno not in (errno.EPIPE, errno.EIO, errno.ECONNRESET):
+                error.filename = "standard output"
                 raise
             with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
                 os.dup2(nowhere.fileno(), self._stream.fileno())
