@@ -109,7 +109,7 @@ class _Intake:
         self._started = self._committed = time.monotonic()
         try:
             with self._progress:
-                drain(queue, backend, self._receive, self._tick, self._receive_encoded)
+                drain(queue, backend, self._receive, self._tick, self._receive_encoded, self._progress.restart_rate)
         finally:
             with interrupts.held():
                 self._write_encoded()

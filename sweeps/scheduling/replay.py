@@ -95,7 +95,8 @@ def replay(
         progress.advance(len(rows.runs))
 
     with Progress("Replaying", len(expected), quiet) as progress:
-        drain(Queue(todo, len(expected), store.assets_of(configs), run_timeout), backend, compare, progress.refresh)
+        queue = Queue(todo, len(expected), store.assets_of(configs), run_timeout)
+        drain(queue, backend, compare, progress.refresh, on_compiled=progress.restart_rate)
     return sorted(differences)
 
 

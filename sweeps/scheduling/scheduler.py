@@ -19,6 +19,7 @@ def drain(
     receive: Callable[[Rows], None],
     tick: Callable[[], None],
     receive_encoded: Callable[[EncodedShard], None] | None = None,
+    on_compiled: Callable[[], None] = lambda: None,
 ) -> None:
     """Every run is received exactly once, as a result or a failure. `tick` is called between waits."""
     in_flight = 0
@@ -33,6 +34,8 @@ def drain(
                 in_flight -= 1
                 if isinstance(answer, Done):
                     queue.finished(batch, answer)
+                    if answer.compiled:
+                        on_compiled()
                     if not isinstance(answer.rows, EncodedShard):
                         receive(answer.rows)
                     elif receive_encoded:

@@ -45,10 +45,13 @@ class Progress:
         if not self._quiet:
             note(f"{self._label}: {self._counts()} in {time.monotonic() - self._started:.1f} s")
 
+    def restart_rate(self) -> None:
+        """The time since the last result went into compiling or loading, and says nothing of the runs to come."""
+        self._history.clear()
+
     def advance(self, runs: int, failed: int = 0) -> None:
         self._done += runs
         self._failed += failed
-        # The rate is taken from the first result on, so that compilation is no part of it.
         self._history.append((time.monotonic(), self._done))
         while len(self._history) > 2 and self._history[-1][0] - self._history[1][0] > _WINDOW_SECONDS:
             self._history.popleft()
@@ -67,7 +70,8 @@ class Progress:
     def _figures(self) -> str:
         if len(self._history) < 2 or self._done == self._history[0][1]:
             return self._counts()
-        since, done_by_then = self._history[0]
-        rate = (self._done - done_by_then) / max(time.monotonic() - since, 1e-3)
+        # From result to result, since a wait for the next may be a compilation.
+        (since, done_by_then), (until, _) = self._history[0], self._history[-1]
+        rate = (self._done - done_by_then) / max(until - since, 1e-3)
         left = datetime.timedelta(seconds=round((self._total - self._done) / rate))
         return f"{self._counts()}, {rate:,.{0 if rate > 100 else 2}f} runs/s, {left} left"

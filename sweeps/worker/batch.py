@@ -56,6 +56,7 @@ class Done(NamedTuple):
 
     rows: Rows | EncodedShard
     seconds: float
+    compiled: bool = False  # one of them waited for code to be compiled or loaded
 
     @property
     def size(self) -> int:
@@ -71,10 +72,10 @@ def run_batch(batch: Batch) -> Done:
         return time.monotonic() - jit.registry.seconds - started
 
     def done() -> Done:
-        rows = tabulate(outcomes)
+        rows, compiled = tabulate(outcomes), any(outcome.compiled for *_, outcome in outcomes)
         if batch.metadata and rows.runs["error"].null_count == len(outcomes) >= MIN_RUNS_TO_ENCODE:
-            return Done(encode_shard(rows, batch.metadata), elapsed())
-        return Done(rows, elapsed())
+            return Done(encode_shard(rows, batch.metadata), elapsed(), compiled)
+        return Done(rows, elapsed(), compiled)
 
     try:
         for config, seeds in batch.jobs:

@@ -29,10 +29,12 @@ class Outcome(NamedTuple):
     result: Result | None
     error: str | None = None
     cpu_s: float | None = None
+    compiled: bool = False  # its process compiled or loaded code for it
 
 
 def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], None] = lambda: None) -> Outcome:
     """`on_start` is called where the timed part begins."""
+    compiling = jit.registry.seconds
     try:
         parts, settings = stored_settings(config)
         with as_planned(parts, assets):
@@ -41,7 +43,8 @@ def compute(config: Planned, seed: int, assets: Assets, on_start: Callable[[], N
             started = time.process_time() - jit.registry.seconds
             result = lcs_core.run(algorithm, environment, seed=seed, **settings)
             check_files(*parts)  # a run may read them at any time
-            return Outcome(result, cpu_s=max(time.process_time() - jit.registry.seconds - started, 0.0))
+            cpu_s = max(time.process_time() - jit.registry.seconds - started, 0.0)
+            return Outcome(result, cpu_s=cpu_s, compiled=jit.registry.seconds > compiling)
     except BaseException as error:  # a plug-in may call sys.exit
         interrupts.check()
         return Outcome(None, _describe(error))

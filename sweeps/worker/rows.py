@@ -20,7 +20,7 @@ def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
     runs: list[tuple[Any, ...]] = []
     curves: list[tuple[Any, ...]] = []
     rules: list[tuple[Any, ...]] = []
-    for config, seed, (result, error, cpu_s) in outcomes:
+    for config, seed, (result, error, cpu_s, _) in outcomes:
         key = (config.config_id, seed)
         if result is None:
             runs.append(
