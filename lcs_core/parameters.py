@@ -145,6 +145,16 @@ class Field:
         )
 
 
+def check_text_keys(name: str, value: Any) -> None:
+    """Arguments are stored as JSON, which would turn any other key into text."""
+    if isinstance(value, Mapping):
+        for key in (key for key in value if not isinstance(key, str)):
+            raise ParameterError(name, f"has the key {key!r}, which would arrive as text. Quote it, or use a list")
+    if isinstance(value, Mapping | list | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            check_text_keys(name, part)
+
+
 def resolve_annotation(annotation: Any, names: dict[str, Any]) -> Any:
     """One that names something imported only for type checkers says nothing that can be checked."""
     try:

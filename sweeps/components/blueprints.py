@@ -18,7 +18,7 @@ from lcs_core.declarations import Declarations, declared_metrics_of, ranking_met
 from lcs_core.envs.grid.layout import built_in_maps
 from lcs_core.envs.grid.mapfile import read_map
 from lcs_core.errors import ParameterError, suggest
-from lcs_core.parameters import Field, without_neutral_values
+from lcs_core.parameters import Field, check_text_keys, without_neutral_values
 from lcs_core.paths import checksum_of_file, texts_in, user_path
 
 from ..config.catalog import Catalog
@@ -146,8 +146,10 @@ class Blueprint:
         received = one_form(field, value, self.values.get(name))
         if type(received) is int and type(value) is float and field.annotation in (Any, inspect.Parameter.empty):
             self.warnings[f"{key} has no type, so 2.0 reaches {self.target} as 2. Annotate it if it is a float"] = None
-        if isinstance(value, dict | list) and json.loads(json.dumps(value)) != value:
-            self.warnings[f"{key} has keys that are not text, and they reach {self.target} as text"] = None
+        try:
+            check_text_keys(name, value)
+        except ParameterError as error:
+            raise InputError(f"{self.group}.{error}") from None
         return received
 
     def _declarations(self, instance: Any) -> Declarations:

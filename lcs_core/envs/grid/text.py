@@ -24,7 +24,7 @@ def describe(world: GridWorld) -> str:
 def describe_memoryless(world: GridWorld) -> str:
     """The best policy with one fixed move for each view, and whether it is proven to be the best."""
     layout, found = world.layout, best_memoryless(world.layout)
-    title = "Best policy without memory" + ", and without slip" * bool(world.slip)
+    title = "Best policy without memory" + (", and without slip" if world.slip else "")
     if found.moves is None:
         outcome = "there is none that reaches food from every start (proven)"
         return f"{title}: {outcome if found.proven else 'the search found none that reaches food from every start'}."

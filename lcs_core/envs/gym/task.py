@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from ...errors import ContractError, InputError, ParameterError
-from ...parameters import Field, Parameters, parameter
+from ...parameters import Field, Parameters, check_text_keys, parameter
 from ...paths import checksum_of_file, texts_in
 from ...primitives.rng import Purpose, stream
 from ...spaces import FULL_REWARD, Observation, Spaces
@@ -90,6 +90,7 @@ class GymnasiumTask(Parameters):
             value = getattr(self, each.name)
             is_list = isinstance(value, Sequence | np.ndarray) and not isinstance(value, str)
             object.__setattr__(self, each.name, tuple(map(each.coerce, value)) if is_list else each.coerce(value))
+        check_text_keys("kwargs", self.kwargs)
         try:
             object.__setattr__(self, "kwargs", json.loads(json.dumps({**self.kwargs}, sort_keys=True)))
         except (TypeError, ValueError):

@@ -174,6 +174,7 @@ def test_an_unsupported_space_is_refused_by_name(space, message):
         ({"id": "FrozenLake"}, "name its version, as in 'FrozenLake-v1'"),
         ({"kwargs": {"slippery": False}}, "unexpected keyword argument 'slippery'"),
         ({"kwargs": "is_slippery"}, "kwargs must map names"),
+        ({"kwargs": {"pays": [{1: 5}]}}, "kwargs has the key 1"),
         ({"id": "Pendulum-v1"}, "'Pendulum-v1': its Box actions are not supported"),
         ({"id": "CartPole-v1"}, "^Cannot use the Gymnasium task 'CartPole-v1': its Box .* in dimension 1, 3"),
         ({**CART_POLE, "bins": [4, 4]}, "bins has 2 values, but the task has 4"),
