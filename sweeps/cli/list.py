@@ -5,20 +5,17 @@ from argparse import Namespace
 from collections.abc import Mapping
 from typing import Any
 
-from lcs_core import Budget, Record
 from lcs_core.parameters import Field, fields_of
 
 from ..components.blueprints import Blueprint
 from ..config.catalog import GROUPS, Catalog
-from ..config.cluster import Cluster
 from ..config.fields import REQUIRED
-from ..config.search import Search
-from ..config.seeds import DEFAULT_SEEDS
+from ..config.owners import SETTINGS
+from ..config.request import PLAIN_KEYS
 from ..planning import protocols
 from ..planning.variants import find_option
 from ..terminal.display import say, show_table
 
-_SECTIONS: dict[str, Any] = {"budget": Budget, "record": Record, "cluster": Cluster, "search": Search}
 # One option for each built-in class that has parameters.
 _REPRESENTATIVES = {
     "algorithm": ("zcs", "xcs", "yacs", "acs2", "q_learning"),
@@ -29,7 +26,7 @@ _REPRESENTATIVES = {
 def main(arguments: Namespace) -> bool:
     """Everything; or one group, section or option. A plug-in is imported only when it is asked for by name."""
     name, catalog = arguments.name, Catalog(arguments.config_dir)
-    if name and name not in (*GROUPS, *_SECTIONS):
+    if name and name not in (*GROUPS, *SETTINGS, *PLAIN_KEYS):
         group, option = find_option(catalog, name)
         _show_option(Blueprint.from_catalog(catalog, group, option))
         return True
@@ -48,12 +45,10 @@ def main(arguments: Namespace) -> bool:
     if name in (None, "protocol"):
         _show_parameters("protocol", "protocol", protocols.FIELDS, {})
         say("Without protocol=..., each algorithm follows its own default.\n")
-    for section in (section for section in _SECTIONS if name in (None, section)):
-        _show_parameters(section, section, {k: v for k, v in fields_of(_SECTIONS[section]).items() if k != "kind"}, {})
-    if name is None:
-        say(f"seeds: N for 0 to N - 1, a list, or range(a,b). The default is {DEFAULT_SEEDS}.")
-        say("out: the result folder, or s3://BUCKET/PREFIX. The default is a stable name under results/.")
-        say("share: I/N computes the I-th of N parts of the sweep.")
+    for section in (section for section in SETTINGS if name in (None, section)):
+        _show_parameters(section, section, {k: v for k, v in fields_of(SETTINGS[section]).items() if k != "kind"}, {})
+    for key in (key for key in PLAIN_KEYS if name in (None, key)):
+        say(f"{key}: {PLAIN_KEYS[key]}.")
     return True
 
 

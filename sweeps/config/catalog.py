@@ -1,7 +1,9 @@
 """The options of each Hydra group, ours and the user's, and their composition."""
 
+import functools
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import resources
 from itertools import zip_longest
@@ -12,6 +14,7 @@ from lcs_core import InputError
 from lcs_core.errors import suggest
 from lcs_core.paths import user_path
 
+from ..limits import MAX_OPTION_FILES
 from .reserved import RESERVED
 from .values import Glob, values_of
 from .yaml_files import package_of, read_text, read_yaml
@@ -25,6 +28,7 @@ BUILT_IN_PREFIX = "builtin:"
 """Before a name, it chooses our option even where the user has one of that name."""
 
 _BUILT_IN = Path(str(resources.files("lcs_sweeps.conf")))
+_SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
 _ALSO_BUILT_IN = "hydra.searchpath=[pkg://lcs_sweeps.conf]"
 
 
@@ -34,9 +38,11 @@ class Catalog:
     def __init__(self, config_dir: ConfigDir = None) -> None:
         self.user_dir = None if config_dir is None else user_path(config_dir).resolve()
         self._own: dict[str, dict[str, Path]] = {group: {} for group in GROUPS}
+        self._unread: dict[str, dict[str, Path]] = {group: {} for group in GROUPS}
         if self.user_dir and self.user_dir != _BUILT_IN.resolve():
             _check_user_dir(self.user_dir, os.fspath(config_dir or ""))
             self._own = {group: _files_in(self.user_dir / group) for group in GROUPS}
+            self._unread = {group: _misnamed_in(self.user_dir / group) for group in GROUPS}
         self._files = {
             group: {self.built_in(group, name): path for name, path in _files_in(_BUILT_IN / group).items()} | own
             for group, own in self._own.items()
@@ -62,9 +68,9 @@ class Catalog:
 
     def file(self, group: str, option: str) -> Path:
         name = self._name(group, option)
-        misnamed = self.user_dir and self.user_dir / group / f"{option.removesuffix('.yaml')}.yml"
-        if misnamed and not self.is_own(group, name) and os.path.isfile(misnamed):  # noqa: PTH113 (takes any length)
-            raise InputError(f"Hydra reads only files that end in .yaml: rename {misnamed}")
+        if not self.is_own(group, name):
+            for misnamed in self._misnamed(group, option.removesuffix(".yaml")):
+                raise InputError(f"Hydra reads only files that end in .yaml, in lower case: rename {misnamed}")
         if name in self._files[group]:
             self._chosen.add((group, name))
             return self._files[group][name]
@@ -73,6 +79,10 @@ class Catalog:
         if "," in name:
             raise InputError(f"In a YAML file, a sweep is a list in brackets: {group}: [{name}]")
         raise InputError(f"Unknown {group} '{option}'; {suggest(name, self._files[group])}")
+
+    def _misnamed(self, group: str, name: str) -> list[Path]:
+        """The user's files that were meant to be this option, such as NAME.yml, NAME.YAML or NAME.yaml.txt."""
+        return [path for place, path in self._unread[group].items() if name in (place, _SUFFIX.sub("", place))]
 
     def overlooks(self, group: str, option: str) -> bool:
         """Whether the current folder has such an option under conf/, which is not read without --config-dir."""
@@ -130,6 +140,7 @@ class Catalog:
         path = self.file(group, option)
         read_yaml(path)  # for errors that name the line
         self._own_files([f"{group}/{option}.yaml"])  # and likewise for the files that it builds on
+        self._check_bases(f"{group}/{option}.yaml")
         try:
             config = compose(self.user_dir or _BUILT_IN, f"{group}/{option}.yaml", [_ALSO_BUILT_IN])
         except ERRORS as error:
@@ -140,6 +151,22 @@ class Catalog:
                 "settings of several groups belong in an experiment file"
             )
         return dict(config.get(group, {}))
+
+    def _check_bases(self, place: str) -> None:
+        """Hydra reads a file again each time that a defaults list names it."""
+
+        @functools.cache
+        def bases_of(place: str) -> list[str]:
+            path = (self.user_dir or _BUILT_IN) / place
+            return list(_bases(place, path)) if path.is_file() else []
+
+        waiting, files = [place], 0
+        while waiting:
+            bases = bases_of(waiting.pop())
+            files += sum(posixpath.basename(base) != "_self_.yaml" for base in bases)
+            if files > MAX_OPTION_FILES:
+                raise InputError(f"{place} builds on itself, or on more than the limit of {MAX_OPTION_FILES} files")
+            waiting += bases
 
     def files_used(self) -> dict[str, bytes]:
         """The user's files that were chosen, and those that they build on, by their paths inside the folder."""
@@ -182,6 +209,11 @@ def _bases(place: str, path: Path) -> Iterator[str]:
 def _files_in(folder: Path) -> dict[str, Path]:
     files = (path for path in sorted(folder.rglob("[!.]*.yaml")) if path.is_file())
     return {path.relative_to(folder).as_posix().removesuffix(".yaml"): path for path in files}
+
+
+def _misnamed_in(folder: Path) -> dict[str, Path]:
+    files = (path for path in sorted(folder.rglob("[!.]*")) if path.suffix != ".yaml" and _SUFFIX.search(path.name))
+    return {path.relative_to(folder).as_posix(): path for path in files}
 
 
 def _check_user_dir(folder: Path, as_typed: str) -> None:

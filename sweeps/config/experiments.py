@@ -1,15 +1,18 @@
 """Experiment files: a union of grids, each a set of settings in which a list is an axis."""
 
 import difflib
+import functools
+import math
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from lcs_core import InputError
 from lcs_core.errors import suggest
 
+from ..limits import MAX_GRID_KEYS, MAX_GRIDS, MAX_NESTING
 from .catalog import GROUPS, Catalog
 from .overrides import Overrides, check_key, parse_value
 from .values import CASTS, UNSET, OverlayList, Settings, Sweep, count_of, values_of, without
@@ -48,9 +51,7 @@ class Grid:
         taken = other.settings.keys() | other.paired.keys()
         settings = {key: value for key, value in settings.items() if key not in taken} | other.settings
         paired = {key: value for key, value in paired.items() if key not in taken} | other.paired
-        if len({count_of(value) for value in paired.values()}) > 1:
-            lengths = ", ".join(f"{key} has {count_of(value)}" for key, value in paired.items())
-            raise InputError(f"Paired lists must be equally long, but {lengths}")
+        _check_pairs(paired)
         kept = {key: value for key, value in settings.items() if value is not UNSET}
         marks = (self.added | other.added, self.own | other.own, self.params | other.params)
         return Grid(kept, paired, *marks, removed, self.warnings + other.warnings)
@@ -71,11 +72,73 @@ class Grid:
             yield replace(self, settings=self.settings | values, paired={})
 
 
-def load(catalog: Catalog, name: str, within: tuple[str, ...] = ()) -> list[Grid]:
-    """The grids of an experiment, each with the settings that the file has for all."""
+def _check_pairs(paired: Settings) -> None:
+    if len({count_of(value) for value in paired.values()}) > 1:
+        lengths = ", ".join(f"{key} has {count_of(value)}" for key, value in paired.items())
+        raise InputError(f"Paired lists must be equally long, but {lengths}")
+
+
+class _File(NamedTuple):
+    """An experiment as it is written. The others that it takes in are there by their names."""
+
+    choices: Grid
+    shared: Grid
+    entries: list[Grid]
+    include: list[str]
+    under: list[str]  # those before _self_ in its defaults list
+    over: list[str]
+    is_overlay: bool
+
+
+class _Extent(NamedTuple):
+    grids: int
+    keys: frozenset[str]
+
+
+def load(catalog: Catalog, names: list[str]) -> list[Grid]:
+    """The grids of these experiments, each with the settings that its file has for all. They are counted first."""
+    read = functools.cache(functools.partial(_read_file, catalog))
+    extents: dict[str, _Extent] = {}
+
+    def measure(name: str, within: tuple[str, ...]) -> _Extent:
+        if name in within:
+            raise InputError(f"{catalog.file('experiment', name)} includes itself")
+        if len(within) > MAX_NESTING:
+            raise InputError(f"experiment={within[0]} is over the limit of {MAX_NESTING} files that take in each other")
+        if name not in extents:
+            file, within = read(name), (*within, name)
+            included = [measure(other, within) for other in file.include]
+            bases = [measure(other, within) for other in (*file.under, *file.over)]
+            grids = (len(file.entries) + sum(each.grids for each in included)) * math.prod(b.grids for b in bases)
+            own = (grid.settings | grid.paired for grid in (file.shared, *file.entries))
+            extents[name] = _Extent(grids, frozenset().union(*own, *(each.keys for each in included + bases)))
+            _check_extent(str(catalog.file("experiment", name)), [extents[name]])
+        return extents[name]
+
+    @functools.cache
+    def expand(name: str) -> list[Grid]:
+        file = read(name)
+        entries = (*file.entries, *(grid for other in file.include for grid in expand(other)))
+        grids = [file.choices | (file.shared | grid) for grid in entries]
+        for under in map(expand, reversed(file.under)):
+            grids = [_overlaid(first, grid) if file.is_overlay else first | grid for first in under for grid in grids]
+        for over in map(expand, file.over):
+            grids = [_overlaid(grid, last) | file.choices for grid in grids for last in over]
+        return grids
+
+    _check_extent("The sweep", [measure(name, ()) for name in names])
+    return [grid for name in names for grid in expand(name)]
+
+
+def _check_extent(subject: str, extents: list[_Extent]) -> None:
+    if sum(each.grids for each in extents) > MAX_GRIDS:
+        raise InputError(f"{subject} has more grids than the limit of {MAX_GRIDS:,}. Write axes as lists in one grid")
+    if sum(each.grids * len(each.keys) for each in extents) > MAX_GRID_KEYS:
+        raise InputError(f"{subject} has more keys in all its grids than the limit of {MAX_GRID_KEYS:,}")
+
+
+def _read_file(catalog: Catalog, name: str) -> _File:
     path = catalog.file("experiment", name)
-    if name in within:
-        raise InputError(f"{path} includes itself")
     content, package = read_yaml(path), package_of(path)
     try:
         if package not in (None, "_global_", "_group_", "experiment"):
@@ -86,26 +149,23 @@ def load(catalog: Catalog, name: str, within: tuple[str, ...] = ()) -> list[Grid
         sweep, include = _as_list(content.pop("sweep", [])), _as_list(content.pop("include", []))
         choices, layers = _read_defaults(_as_list(content.pop("defaults", [])))
         shared = _read_grid(content, is_overlay)
-        entries = (replace(grid, own=frozenset(grid.settings | grid.paired)) for grid in map(_read_grid, sweep))
-        grids = [shared | grid for grid in entries] or ([] if include else [shared])
+        entries = [replace(grid, own=frozenset(grid.settings | grid.paired)) for grid in map(_read_grid, sweep)]
+        for grid in entries:
+            _check_pairs({k: v for k, v in shared.paired.items() if k not in grid.settings} | grid.paired)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     is_own = catalog.is_own("experiment", name.removesuffix(".yaml"))
     if not is_own:
-        choices, shared, *grids = (_with_built_ins(catalog, grid) for grid in (choices, shared, *grids))
+        choices, shared, *entries = (_with_built_ins(catalog, grid) for grid in (choices, shared, *entries))
 
-    def grids_of(other: Any) -> list[Grid]:
-        return load(catalog, str(other) if is_own else catalog.built_in("experiment", other), (*within, name))
+    def named(others: Iterable[Any]) -> list[str]:
+        return [str(other) if is_own else catalog.built_in("experiment", other) for other in others]
 
-    grids = [choices | grid for grid in (*grids, *(shared | grid for other in include for grid in grids_of(other)))]
     position = layers.index("_self_")
-    for base in reversed(layers[:position]):
-        under = grids_of(_base_named(catalog, name, base))
-        grids = [_overlaid(first, grid) if is_overlay else first | grid for first in under for grid in grids]
-    for base in layers[position + 1 :]:
-        over = grids_of(_base_named(catalog, name, base))
-        grids = [_overlaid(grid, last) | choices for grid in grids for last in over]
-    return grids
+    under, over = (
+        named(_base_named(catalog, name, base) for base in part) for part in (layers[:position], layers[position + 1 :])
+    )
+    return _File(choices, shared, entries if entries or include else [Grid()], named(include), under, over, is_overlay)
 
 
 def _overlaid(under: Grid, over: Grid) -> Grid:

@@ -7,9 +7,10 @@ with the global random generator, so that one command would give other settings 
 import functools
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Context, Decimal, localcontext
+from decimal import Context, Decimal
 from typing import Any
 
 from hydra.core.override_parser import types as hydra_types
@@ -29,12 +30,37 @@ class _SortedRange(RangeSweep):
     descending: bool = False
 
 
+class _OnDemand(Sequence[Any]):
+    """Values that are worked out when they are read, since a sweep is counted before it is expanded."""
+
+    def __init__(self, value_at: Callable[[int], Any], indices: range) -> None:
+        self._value_at, self._indices = value_at, indices
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = self._indices[index]
+        return _OnDemand(self._value_at, chosen) if isinstance(chosen, range) else self._value_at(chosen)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._value_at, self._indices)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(self) == len(other) and all(map(operator.eq, self, other))
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
 def read_value(key: str, text: str) -> Any:
     """A plain value, a `Sweep`, an `Interval` or a `Glob`."""
     try:
         return _value_of(key, _parser().parse_override(f"key={text}"))
     except HydraException as error:
         raise Unreadable(str(error)) from None
+    except RecursionError:
+        raise InputError(f"{key} is nested too deeply to be read") from None
 
 
 def _value_of(key: str, override: Override) -> Any:
@@ -71,14 +97,18 @@ def _exact_range(key: str, sweep: RangeSweep) -> Sequence[Any]:
         raise InputError(f"{described} needs finite bounds, and a step that is not 0")
     if (bounds[1] - bounds[0]) / bounds[2] <= 0:
         raise InputError(f"{described} is empty: a range ends before its stop value")
+    too_long = InputError(f"{described} is over the limit of {MAX_CONFIGURATIONS:,} configurations")
     if all(isinstance(bound, int) for bound in bounds):
-        return range(*map(int, bounds))
+        whole = range(*map(int, bounds))
+        if key != "seeds" and whole[MAX_CONFIGURATIONS:]:
+            raise too_long
+        return whole
     start, stop, step = (Decimal(f"{bound:.15g}") for bound in bounds)
-    with localcontext(Context()):  # whatever precision the user's program has set
-        count = math.ceil((stop - start) / step)
-        if count > MAX_CONFIGURATIONS:
-            raise InputError(f"{described} has more values than the limit of {MAX_CONFIGURATIONS:,} configurations")
-        return [float(start + index * step) for index in range(max(count, 1))]
+    context = Context()  # whatever precision the user's program has set
+    count = math.ceil(context.divide(context.subtract(stop, start), step))
+    if count > MAX_CONFIGURATIONS:
+        raise too_long
+    return _OnDemand(lambda index: float(context.add(start, context.multiply(index, step))), range(max(count, 1)))
 
 
 @functools.cache
@@ -91,9 +121,12 @@ def _parser() -> OverridesParser:
 
 
 def _in_order(key: str, sweep: ChoiceSweep | RangeSweep, values: Sequence[Any]) -> Sequence[Any]:
-    """The sweep's values as `sort` or `shuffle` asked. A range that is too long to run is not worth listing."""
-    if sweep.shuffle and key != "seeds" and not values[MAX_CONFIGURATIONS:]:
-        return _shuffled(key, values)
+    """The sweep's values as `sort` or `shuffle` asked."""
+    if sweep.shuffle and key != "seeds":
+        if isinstance(sweep, ChoiceSweep):
+            return _shuffled(key, values)
+        shuffled = functools.cache(lambda: _shuffled(key, values))
+        return _OnDemand(lambda index: shuffled()[index], range(len(values)))
     return values[::-1] if isinstance(sweep, _SortedRange) and sweep.descending != (sweep.step < 0) else values
 
 

@@ -1,5 +1,6 @@
 """Intervals, as Hydra's own sweepers write them: `interval(0,1)`, `int(interval(1,9))`, `tag(log,interval(0.01,1))`."""
 
+import functools
 import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -65,11 +66,16 @@ class Interval:
             raise InputError(f"{key}={self} leaves the parameter's range: it {error.problem}") from None
         return replace(self, low=low, high=high, whole=True) if field.kind is int else self
 
-    @property
+    @functools.cached_property
     def digits(self) -> int:
         """The significant digits that tell about a hundred of its values apart, or more."""
         narrowness = max(abs(self.low), abs(self.high)) / (self.high - self.low)
         return min(max(_DIGITS, math.ceil(math.log10(narrowness)) + _DIGITS - 1), ALL_DIGITS)
+
+    @property
+    def size(self) -> float:
+        """How many values it holds."""
+        return self.high - self.low + 1 if self.whole else math.inf
 
     def at(self, share: float, more_digits: int = 0) -> float:
         """The value that lies this share of the way along, rounded so that it can be read and typed."""

@@ -1,42 +1,42 @@
 """What the user asks for: an experiment's grids under their overrides, a cluster, and a folder."""
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from lcs_analysis.store.locations import Place, locate
 from lcs_analysis.store.shares import Share
-from lcs_core import ZCS, Budget, InputError, Parameters, Record
+from lcs_core import InputError, Parameters
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import fields_of
 
 from . import experiments, slurm
-from .catalog import DEFAULTS, Catalog, ConfigDir
+from .catalog import DEFAULTS, GROUPS, Catalog, ConfigDir
 from .cluster import Cluster
 from .experiments import Grid
 from .fields import coerce_all
+from .interpolation import resolved
 from .intervals import Interval
 from .overrides import UNSET, Settings, Sweep, parse
+from .owners import SETTINGS, owners_of
 from .search import Search
+from .seeds import DEFAULT_SEEDS
 from .share import read_share
 from .values import Glob
 
 P = TypeVar("P", bound=Parameters)
 
 SECTIONS = ("algorithm", "env", "protocol", "budget", "record", "cluster", "search")
-_TOP_LEVEL = (
-    "algorithm",
-    "env",
-    "protocol",
-    "cluster",
-    "seeds",
-    "samples",
-    "sample_seed",
-    "out",
-    "share",
-    "experiment",
-)
+PLAIN_KEYS = {
+    "seeds": f"N for 0 to N - 1, a list, or range(a,b). The default is {DEFAULT_SEEDS}",
+    "samples": "N runs N points of the intervals, such as 'algorithm.gamma=interval(0.1,0.9)'",
+    "sample_seed": "chooses other points for samples. The default is 0",
+    "out": "the result folder, or s3://BUCKET/PREFIX. The default is a stable name under results/",
+    "share": "I/N computes the I-th of N parts of the sweep",
+}
+"""The keys that are neither a group nor in a section, as `lcs list` explains them."""
+
+_TOP_LEVEL = (*GROUPS, *PLAIN_KEYS)
 
 SHARE_CLUSTER = "processes"
 """Where a share is computed unless the user says otherwise. It needs no Ray."""
@@ -59,7 +59,7 @@ def read_request(overrides: Sequence[str], config_dir: ConfigDir = None) -> Requ
     catalog, parsed = Catalog(config_dir), parse(overrides)
     experiment = parsed.settings.pop("experiment", None)
     names = [] if experiment is None or experiment is UNSET else catalog.choices("experiment", experiment)
-    as_written = [grid for name in names for grid in experiments.load(catalog, name)] or [Grid()]
+    as_written = experiments.load(catalog, names) or [Grid()]
     grids = [grid | Grid.from_overrides(parsed) for grid in as_written]
     for grid in grids:
         _check_keys([*grid.settings, *grid.paired])
@@ -109,27 +109,6 @@ def read_resumption(overrides: Sequence[str], config_dir: ConfigDir) -> tuple[Cl
     return read_cluster(others, config_dir, SHARE_CLUSTER if share else DEFAULTS["cluster"]), share, plan
 
 
-def resolved(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Nested settings with their `${...}` interpolations worked out."""
-    if _is_settled(dict(settings)):
-        return copy.deepcopy(dict(settings))
-    from omegaconf import OmegaConf
-    from omegaconf.errors import OmegaConfBaseException
-
-    try:
-        plain: Any = OmegaConf.to_container(OmegaConf.create(dict(settings)), resolve=True)
-    except OmegaConfBaseException as error:
-        raise InputError(f"Cannot resolve {error.full_key}: {str(error).splitlines()[0]}") from None
-    return dict(plain)
-
-
-def _is_settled(value: Any) -> bool:
-    """Whether OmegaConf would give it back as it is."""
-    if type(value) is dict:
-        return all(type(key) is str and _is_settled(each) for key, each in value.items())
-    return value is None or type(value) in (bool, int, float) or (type(value) is str and "${" not in value)
-
-
 def make(section: str, cls: type[P], values: Mapping[str, Any]) -> P:
     try:
         return cls(**values)
@@ -140,6 +119,11 @@ def make(section: str, cls: type[P], values: Mapping[str, Any]) -> P:
 def unknown_parameter(key: str, owner: str, known: Iterable[str]) -> InputError:
     section, _, name = key.partition(".")
     hint = suggest(name, known).replace("did you mean '", f"did you mean '{section}.")
+    owners = owners_of(name)
+    if section in owners:
+        hint = f"it belongs to {' and '.join(owners[section])}. `lcs list` has the parameters of each"
+    elif owners:
+        hint = f"did you mean '{next(iter(owners))}.{name}'?"
     return InputError(f"Unknown parameter '{key}' for {owner}; {hint}")
 
 
@@ -160,19 +144,19 @@ def _check_keys(keys: Iterable[str]) -> None:
 
 
 def _suggest_top_level(key: str) -> str:
-    for section, cls in (("algorithm", ZCS), ("budget", Budget), ("record", Record), ("cluster", Cluster)):
-        if key in fields_of(cls):
-            return f"did you mean '{section}.{key}'?"
-        if key == section:
-            return f"set its parameters one by one, as in {section}.{next(iter(fields_of(cls)))}=..."
+    if key in SETTINGS:
+        return f"set its parameters one by one, as in {key}.{next(iter(fields_of(SETTINGS[key])))}=..."
+    if owners := owners_of(key):
+        return f"did you mean '{next(iter(owners))}.{key}'?"
     return suggest(key, _TOP_LEVEL)
 
 
 def _compose_at_once(catalog: Catalog, grids: list[Grid], whole: Settings) -> None:
     wanted: dict[str, dict[str, None]] = {group: {} for group in DEFAULTS}
-    for settings in (whole | grid.settings | grid.paired for grid in grids):
-        for group, default in DEFAULTS.items():
-            wanted[group] |= dict.fromkeys(catalog.choices(group, settings.get(group, default)))
+    for group, default in DEFAULTS.items():
+        values = ((whole | grid.settings | grid.paired).get(group, default) for grid in grids)
+        for value in {id(value): value for value in values}.values():  # many grids share one
+            wanted[group] |= dict.fromkeys(catalog.choices(group, value))
     catalog.compose({group: list(options) for group, options in wanted.items()})
 
 

@@ -97,7 +97,9 @@ def without(settings: Settings, key: str, expected: Any = UNSET) -> Settings:
     def pruned(prefix: str, value: Any) -> Any:
         if not key.startswith(prefix):
             return value
-        if isinstance(value, Sweep) and not isinstance(value.values, range):
+        if isinstance(value, Sweep) and not isinstance(value.values, list):
+            return value  # a range holds only numbers
+        if isinstance(value, Sweep):
             return type(value)([pruned(prefix, each) for each in value.values])
         if isinstance(value, list | tuple):
             raise InputError(f"~{key} cannot remove an item of a list. Give {prefix[:-1]} the list that you want")

@@ -8,7 +8,7 @@ import yaml
 
 from lcs_core import InputError
 
-from ..limits import MAX_YAML_BYTES, MAX_YAML_VALUES
+from ..limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_CHARACTERS, MAX_YAML_VALUES
 from .values import plain_number
 
 _MISREAD = re.compile(r"[-+]?(0\d+|\d+(:\d+)+(\.\d*)?)")
@@ -91,17 +91,32 @@ def _inspect(path: Path, root: Any) -> None:
     if not isinstance(root, yaml.MappingNode):
         found = "nothing" if root is None else "a list" if isinstance(root, yaml.SequenceNode) else "a single value"
         raise InputError(f"{path} must hold keys with values, but it holds {found}")
-    waiting, seen = [root], 0
+    waiting: list[tuple[Any, int]] = [(root, 0)]
+    values, characters = 1, 0
     while waiting:
-        node = waiting.pop()
-        if (seen := seen + 1) > MAX_YAML_VALUES:
+        node, depth = waiting.pop()
+        parts, keys = _parts_of(node)
+        values += len(parts)
+        characters += sum(len(each.value) for each in (node, *keys) if isinstance(each, yaml.ScalarNode))
+        if values > MAX_YAML_VALUES:
             raise InputError(f"{path} has more values than the limit of {MAX_YAML_VALUES:,}. Use range(START,STOP)")
-        if isinstance(node, yaml.MappingNode):
-            waiting += [value for _, value in node.value]
-        elif isinstance(node, yaml.SequenceNode):
-            waiting += node.value
-        elif node.style is None and _MISREAD.fullmatch(node.value):
+        if characters > MAX_YAML_CHARACTERS:
+            raise InputError(
+                f"{path} has aliases that make it longer than the limit of {MAX_YAML_CHARACTERS:,} letters"
+            )
+        if depth > MAX_NESTING:
+            raise InputError(f"{path} is nested more deeply than the limit of {MAX_NESTING} levels")
+        waiting += [(part, depth + 1) for part in parts]
+        if isinstance(node, yaml.ScalarNode) and node.style is None and _MISREAD.fullmatch(node.value):
             raise InputError(
                 f"{path}, line {node.start_mark.line + 1}: YAML can read {node.value} as a number in another base. "
                 "Write it plainly (0.05, not 0,05 with a decimal comma; 400, not 0400), or quote it if it is text"
             )
+
+
+def _parts_of(node: Any) -> tuple[list[Any], list[Any]]:
+    """Its values and its keys. A key that is itself a list or a mapping counts among the values."""
+    if isinstance(node, yaml.MappingNode):
+        keys = [key for key, _ in node.value]
+        return [value for _, value in node.value] + [key for key in keys if not isinstance(key, yaml.ScalarNode)], keys
+    return (node.value if isinstance(node, yaml.SequenceNode) else []), []

@@ -16,7 +16,8 @@ from ..components.map_files import map_files
 from ..config.catalog import DEFAULTS, Catalog
 from ..config.experiments import Grid
 from ..config.fields import REQUIRED, coerce_all, recorded_defaults, same
-from ..config.request import make, resolved, unknown_parameter
+from ..config.interpolation import resolved
+from ..config.request import make, unknown_parameter
 from ..config.values import OverlayList, Settings, Sweep, count_of, values_of, without
 from .axes import by_parameter, list_or_axis
 from .protocols import Protocols, check_parameter

@@ -24,9 +24,10 @@ from lcs_core.training.runner import check_curves
 
 from ..components import plugins
 from ..components.blueprints import Variant, as_bad_input
+from ..config.experiments import Grid
 from ..config.request import Request
 from ..config.seeds import DEFAULT_SEEDS, read_seeds
-from ..limits import MAX_CONFIGURATIONS, MAX_RUNS
+from ..limits import MAX_RUNS
 from ..provenance import distributions_of
 from ..redaction import without_secrets
 from .expansion import Block, Expander
@@ -73,11 +74,7 @@ def make_plan(request: Request) -> Plan:
     expander = Expander(request.catalog)
     check_keys(request, expander)
     request = dataclasses.replace(request, grids=sampled(request.grids, request.typed, expander))
-    if (size := sum(map(expander.size, request.grids))) > MAX_CONFIGURATIONS:
-        raise InputError(f"The sweep has {size:,} configurations, over the limit of {MAX_CONFIGURATIONS:,}")
-    rows = [(row, read_seeds(row.settings.get("seeds", DEFAULT_SEEDS))) for g in request.grids for row in g.unpaired()]
-    if (runs := sum(expander.size(row) * seeds.count for row, seeds in rows)) > MAX_RUNS:
-        raise InputError(f"The sweep has {runs:,} runs, over the limit of {MAX_RUNS:,}")
+    rows = _with_seeds(request.grids, expander)
 
     configs: dict[str, Planned] = {}
     warnings: dict[str, None] = {}
@@ -116,6 +113,25 @@ def make_plan(request: Request) -> Plan:
         neutral=neutral,
         corrected=frozenset((corrected | _CORRECTED_IN_PROTOCOLS) - request.typed),
     )
+
+
+def _with_seeds(grids: list[Grid], expander: Expander) -> Iterator[tuple[Grid, Seeds]]:
+    """Each row of each grid. The runs are counted first, and row by row only where the rows differ in number."""
+    known: dict[int, tuple[Any, Seeds]] = {}  # by the identity of the value, which many grids share
+
+    def seeds_of(grid: Grid) -> Seeds:
+        value = grid.settings.get("seeds", DEFAULT_SEEDS)
+        if id(value) not in known:
+            known[id(value)] = value, read_seeds(value)
+        return known[id(value)][1]
+
+    runs = 0
+    for grid in grids:
+        for part in grid.unpaired() if grid.paired.keys() & {"seeds", "algorithm", "env", "protocol"} else [grid]:
+            runs += expander.size(part) * seeds_of(part).count
+            if runs > MAX_RUNS:
+                raise InputError(f"The sweep has {runs:,} runs or more, over the limit of {MAX_RUNS:,}")
+    return ((row, seeds_of(row)) for grid in grids for row in grid.unpaired())
 
 
 def folder_of(request: Request, plan: Plan) -> Place:

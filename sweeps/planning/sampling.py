@@ -1,6 +1,8 @@
 """`samples=N`: a grid's intervals become N points of a scrambled Sobol sequence, crossed with its other axes."""
 
-from collections.abc import Collection, Iterator
+import itertools
+import math
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -31,28 +33,50 @@ def intervals_of(grid: Grid, expander: Expander) -> dict[str, Interval]:
 
 
 def sampled(grids: list[Grid], typed: Collection[str], expander: Expander) -> list[Grid]:
-    """The same grids, with points in place of their intervals. `typed` holds the keys of the overrides."""
+    """The same grids, with points in place of their intervals. `typed` holds the keys of the overrides.
+
+    A sweep with too many configurations is refused, whether it has intervals or not.
+    """
     intervals = [intervals_of(grid, expander) for grid in grids]
     for key in (field.name for field in (_SAMPLES, _SAMPLE_SEED)):
         if key in typed and not any(intervals) and any(key in grid.settings for grid in grids):
             raise InputError(f"{key} needs an interval to sample, such as 'algorithm.gamma=interval(0.1,0.9)'")
-    return [new for grid, found in zip(grids, intervals, strict=True) for new in _with_points(grid, found, expander)]
+    sampling = list(zip(grids, intervals, strict=True))
+    _check_size(size for grid, found in sampling for size in _sizes(grid, found, expander))
+    return [new for grid, found in sampling for new in _with_points(grid, found)]
 
 
-def _with_points(grid: Grid, intervals: dict[str, Interval], expander: Expander) -> Iterator[Grid]:
+def _check_size(sizes: Iterable[int]) -> None:
+    for size in itertools.accumulate(sizes):
+        if size > MAX_CONFIGURATIONS:
+            shown = min(size, 10**30)  # Python refuses to print thousands of digits
+            raise InputError(
+                f"The sweep has {shown:,} configurations or more, over the limit of {MAX_CONFIGURATIONS:,}"
+            )
+
+
+def _sizes(grid: Grid, intervals: dict[str, Interval], expander: Expander) -> Iterator[int]:
+    """The configurations that its points will make, before any is drawn."""
     if not intervals:
-        yield grid
+        yield expander.size(grid)
         return
-    for row in grid.unpaired():
+    _check_size([expander.size(grid)])
+    for row in grid.unpaired() if "samples" in grid.paired else [grid]:
         if "samples" not in row.settings:
             key, interval = next(iter(intervals.items()))
             raise InputError(
                 f"{key}={interval} has no values to run. Add samples=N for N points of it, look for its best value "
                 "with `lcs search`, or list values with range(START,STOP,STEP)"
             )
+        yield expander.size(row) * _setting(row, _SAMPLES)
+
+
+def _with_points(grid: Grid, intervals: dict[str, Interval]) -> Iterator[Grid]:
+    if not intervals:
+        yield grid
+        return
+    for row in grid.unpaired():
         count, seed = (_setting(row, field) for field in (_SAMPLES, _SAMPLE_SEED))
-        if (size := expander.size(row) * count) > MAX_CONFIGURATIONS:
-            raise InputError(f"The sweep has {size:,} configurations, over the limit of {MAX_CONFIGURATIONS:,}")
         columns = zip(*sobol_points(list(intervals.values()), count, seed), strict=True)
         points = dict(zip(intervals, map(Sweep, columns), strict=True))
         yield replace(row | Grid(paired=points), sampled=frozenset(intervals))
@@ -71,12 +95,20 @@ def sobol_points(intervals: list[Interval], count: int, seed: int) -> list[tuple
 
     shares = qmc.Sobol(len(intervals), rng=seed).random_base2((count - 1).bit_length())[:count]
     points: dict[tuple[float, ...], None] = {}
-    for row in shares.tolist():
+    room = math.prod(interval.size for interval in intervals)
+
+    def point_at(row: list[float], more_digits: int) -> tuple[float, ...]:
+        return tuple(interval.at(share, more_digits) for interval, share in zip(intervals, row, strict=True))
+
+    for row in (each.tolist() for each in shares):
+        if len(points) == room:
+            break
         # Where rounding would repeat a point, it keeps more digits. Only whole numbers can repeat even then.
-        for more_digits in range(ALL_DIGITS):
-            point = tuple(interval.at(share, more_digits) for interval, share in zip(intervals, row, strict=True))
-            if point not in points:
-                break
+        point, more_digits = point_at(row, 0), 0
+        exact = point_at(row, ALL_DIGITS) if point in points else point
+        while point in points and point != exact:
+            more_digits += 1
+            point = point_at(row, more_digits)
         points[point] = None
     return list(points)
 

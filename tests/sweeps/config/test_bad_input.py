@@ -15,6 +15,17 @@ from support.sweeps import QUICK, planned, write
         ("+sedes=3", ["sedes", "did you mean 'seeds'"]),
         ("~algorithm.tua", ["algorithm.tua", "did you mean 'algorithm.tau'"]),
         ("tau=0.5", ["did you mean 'algorithm.tau'"]),
+        ("theta_ga=25", ["'algorithm.theta_ga'"]),
+        ("algorithm.theta_ga=25", ["algorithm.theta_ga", "XCS", "ACS2"]),
+        ("algorithm=xcs algorithm.rho=0.1", ["algorithm.rho", "ZCS"]),
+        ("env.bits=6", ["env.bits", "Multiplexer"]),
+        ("algorithm.episodes=5", ["'budget.episodes'"]),
+        ("seeds='5'", ["seeds", "quotes"]),
+        ("seeds=['5',6]", ["seeds", "quotes"]),
+        ("algorithm.tau='1e-2'", ["algorithm.tau", "quotes"]),
+        ("cluster.run_timeout='2'", ["cluster.run_timeout", "quotes"]),
+        ("record.population='true'", ["record.population", "quotes"]),
+        ("env=gymnasium env.id=CartPole-v1 env.bins='4'", ["env.bins", "quotes"]),
         ("budget=5", ["budget.episodes"]),
         ("algorithm=zsc", ["zsc", "did you mean 'zcs'"]),
         ("env=Woods1", ["did you mean 'woods1'"]),
@@ -133,3 +144,17 @@ def test_control_characters_and_markup_in_names_stay_text(lcs):
     done = lcs("plan", "env=map", "env.path=[red]\x1b[2Jx.txt")
     assert r"[red]\x1b[2Jx" in done.out
     assert "\x1b" not in done.out
+
+
+@pytest.mark.parametrize("file", ["up.YAML", "up.yml", "up.Yml", "up.yaml.txt"])
+@pytest.mark.parametrize("with_suffix", [False, True])
+def test_a_file_with_another_suffix_is_named(lcs, file, with_suffix):
+    write(f"conf/experiment/{file}", "seeds: 2")
+    done = lcs("plan", "--config-dir", "conf", f"experiment={file if with_suffix else 'up'}")
+    assert (done.status, f"experiment/{file}" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("key", ["seeds", "samples", "sample_seed", "out", "share"])
+def test_a_key_outside_the_sections_is_listed(lcs, key):
+    assert f"\n{key}: " in lcs("list").out
+    assert lcs("list", key).out.startswith(f"{key}: ")

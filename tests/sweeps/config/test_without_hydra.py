@@ -8,8 +8,8 @@ from omegaconf import OmegaConf
 
 from lcs_core import InputError
 from lcs_sweeps.config import grammar, yaml_files
+from lcs_sweeps.config.interpolation import resolved
 from lcs_sweeps.config.overrides import parse_value
-from lcs_sweeps.config.request import resolved
 from support.sweeps import ROOT
 
 PIECES = [*"0017-+._/eEx ", "00", "inf", "NaN", "true", "False", "NULL", "null", "no", "On", "zcs", "é", "${a}", "???"]
