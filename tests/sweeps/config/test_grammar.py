@@ -232,5 +232,6 @@ def test_a_whole_number_without_a_type_has_one_form_and_so_one_id(taker):
     assert repr(parameters(taker("algorithm=floating", "algorithm.k=2,2.0"), "k")) == "[2.0]"
 
 
-def test_keys_that_would_change_on_the_way_to_a_worker_are_warned_about(taker):
-    assert "not text" in taker("algorithm.layers={1:2}").warnings[0]
+def test_keys_that_would_change_on_the_way_to_a_worker_are_refused(taker):
+    with pytest.raises(InputError, match=r"algorithm\.layers has the key 1"):
+        taker("algorithm.layers={1:2}")
