@@ -87,5 +87,7 @@ def abandoned(stored_runs: StoredRuns, planned: Mapping[str, Planned]) -> set[st
 
 def _revisions(part: Component) -> list[tuple[str, str]]:
     """That of a target's code, and that of the files which these arguments name."""
-    code, _, files = part.revision.partition(" ")
-    return [(part.target, code), (f"{part.target} {sorted(part.parameters.items())}", files)]
+    return [
+        (part.target, part.code_revision),
+        (f"{part.target} {sorted(part.parameters.items())}", str(part.named_files)),
+    ]

@@ -64,6 +64,15 @@ class Component(NamedTuple):
         return self.target == "lcs_core.GridWorld"
 
     @property
+    def code_revision(self) -> str:
+        return self.revision.partition(" ")[0]
+
+    @property
+    def named_files(self) -> dict[str, str]:
+        """The checksum of each file that its arguments name. They follow the code's revision, as JSON."""
+        return dict(json.loads(self.revision.partition(" ")[2] or "{}"))
+
+    @property
     def assets(self) -> list[str]:
         """File names under ASSETS."""
         maps = [f"{self.parameters['cells']}.txt"] if self.is_grid else []

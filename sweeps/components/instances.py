@@ -16,7 +16,7 @@ from lcs_core.parameters import fields_of, neutral_defaults, with_neutral_values
 
 from . import plugins
 from .corrections import unknown_to
-from .named_files import changed_file, check_files, code_revision
+from .named_files import changed_file, check_files
 
 Assets = Mapping[str, bytes]
 
@@ -51,9 +51,9 @@ def obstacle(component: Component) -> str | None:
         return reason
     if component.code:
         return None
-    is_task = component.target == "lcs_core.GymnasiumTask" and "+" in code_revision(component)
+    is_task = component.target == "lcs_core.GymnasiumTask" and "+" in component.code_revision
     here = task_revision(component.parameters["id"]) if is_task else _installed_revision(component.target)
-    if here == code_revision(component):
+    if here == component.code_revision:
         return None
     if is_task:
         return f"the source of {component.parameters['id']} has been edited since it was planned, or is not found here"

@@ -15,13 +15,9 @@ def with_files(revision: str, checksums: Mapping[str, str]) -> str:
     return f"{revision} {json.dumps(checksums, sort_keys=True)}" if checksums else revision
 
 
-def code_revision(component: Component) -> str:
-    return component.revision.partition(" ")[0]
-
-
 def changed_file(component: Component) -> str | None:
     """Why this process would not read what was planned, if it would not."""
-    for name, planned in json.loads(component.revision.partition(" ")[2] or "{}").items():
+    for name, planned in component.named_files.items():
         if (found := checksum_of_file(name)) is None:
             return f"{component.label} was planned with the file {name}, which cannot be read from this working folder"
         if found != planned:

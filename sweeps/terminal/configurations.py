@@ -7,7 +7,6 @@ from typing import Any
 from lcs_analysis.frames.reading import float_texts
 from lcs_analysis.store.schema import Planned, flat_parameters
 
-from ..components.named_files import code_revision
 from .display import MAX_ROWS, show_table
 
 
@@ -25,7 +24,7 @@ def show_configurations(configs: Sequence[Planned], counts: Mapping[str, Sequenc
 def _settings(config: Planned) -> dict[str, Any]:
     algorithm, env = config.components
     flat = flat_parameters(algorithm, env, json.loads(config.budget), json.loads(config.record), config.protocol)
-    revisions = {"algorithm_revision": code_revision(algorithm), "env_revision": code_revision(env)}
+    revisions = {"algorithm_revision": algorithm.code_revision, "env_revision": env.code_revision}
     named = {"algorithm": config.algorithm_option or algorithm.label, "env": env.label, "protocol": "continuous"}
     return named | flat | revisions
 
