@@ -25,7 +25,6 @@ from lcs_core.paths import user_path
 
 from . import plugins
 from .instances import task_revision
-from .named_files import code_revision
 
 _NAMED = 5
 
@@ -62,8 +61,8 @@ class Trust:
             return _is_working_copy(part.target, asset(f"{part.code}.zip"), self._working_folders(), folder)
         if (
             part.is_built_in
-            and "+" in code_revision(part)
-            and code_revision(part) == task_revision(part.parameters["id"])
+            and "+" in part.code_revision
+            and part.code_revision == task_revision(part.parameters["id"])
         ):
             return not any(_lies_in(file, folder) for file in plugins.files_behind(_module_of(part)).values())
         return False
@@ -106,7 +105,7 @@ def _key(part: Component) -> str | None:
     """None if it runs no code but ours."""
     if part.is_built_in and not _module_of(part):
         return None
-    return checksum(json.dumps([part.target, part.code, code_revision(part), _module_of(part)]).encode())
+    return checksum(json.dumps([part.target, part.code, part.code_revision, _module_of(part)]).encode())
 
 
 def _describe(part: Component) -> str:
