@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -34,6 +35,7 @@ class Curve(NamedTuple):
         return np.minimum(np.arange(1, len(self.values) + 1, dtype=np.int64) * self.every, self.end)
 
 
+Action: TypeAlias = int | str
 Detail: TypeAlias = bool | int | float | str | None
 
 _STORED_BESIDE_DETAILS = ("config_id", "seed", "condition", "action", "effect", "strength")
@@ -45,17 +47,18 @@ class _Details(dict[str, Detail]):
 
 class _RuleFields(NamedTuple):
     condition: str
-    action: str
+    action: Action
     strength: float = math.nan
     effect: str = ""
 
 
 class Rule(_RuleFields):
-    """A classifier as text. It unpacks into its first four attributes, and is compared by them.
+    """A classifier. It unpacks into its first four attributes, and is compared by them.
 
     Attributes:
         condition: The inputs that it matches, in the algorithm's notation.
-        action: What it advocates.
+        action: What it advocates, as the number that `act` returns. An action that is more than that number is text:
+            ZCS with memory writes "3,#0" for the move and the write to its register.
         strength: Whatever the algorithm ranks its rules by, or NaN.
         effect: The change that it anticipates, if it anticipates any.
         details: Whatever else the algorithm keeps for it, by name. See `with_details`.
@@ -104,9 +107,15 @@ def details_of(rule: object) -> Mapping[str, Detail]:
     return details if isinstance(details, _Details) else {}
 
 
+def plain_action(action: object) -> Action:
+    """A whole number, or its digits, as an int; anything else as text. Either way `str` gives what it gave before."""
+    text = str(action)
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
+
+
 def plain_rule(rule: Any) -> Rule:
     """From whatever an agent's `rules()` lists: anything with the four attributes."""
-    plain = Rule(str(rule.condition), str(rule.action), float(rule.strength), str(rule.effect))
+    plain = Rule(str(rule.condition), plain_action(rule.action), float(rule.strength), str(rule.effect))
     if details := details_of(rule):
         plain.details = details
     return plain
@@ -117,11 +126,11 @@ class Choice(NamedTuple):
 
     Attributes:
         match_set: The rules that matched.
-        values: What it held each action to be worth, by the action as its rules write it. Some may be missing.
+        values: What it held each action to be worth, by the `action` of its rules. Some may be missing.
     """
 
     match_set: tuple[Rule, ...]
-    values: dict[str, float]
+    values: dict[Action, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +165,8 @@ class Result:
     def digest(self) -> str:
         """A hash of every bit that the run computed. The references describe the environment, and are left out."""
         counts = (self.episodes, self.total_steps, self.truncated_episodes)
-        digest = hashlib.sha256(repr((counts, sorted(self.metrics.items()), [*map(tuple, self.rules)])).encode())
+        rules = [(rule.condition, str(rule.action), rule.strength, rule.effect) for rule in self.rules]  # as stored
+        digest = hashlib.sha256(repr((counts, sorted(self.metrics.items()), rules)).encode())
         if any(map(details_of, self.rules)):
             digest.update(repr([sorted(details_of(rule).items()) for rule in self.rules]).encode())
         for name, curve in sorted(self.curves.items()):

@@ -89,6 +89,6 @@ class XCSAgent:
 
     def rules(self) -> list[Rule]:
         return [
-            Rule(rule["condition"]["string"], str(rule["action"]["action"]), rule["prediction"]["prediction"][0])
+            Rule(rule["condition"]["string"], rule["action"]["action"], rule["prediction"]["prediction"][0])
             for rule in self.population()
         ]

@@ -5,7 +5,7 @@ import numpy as np
 from ..adapters.compiled_agent import CompiledAgent
 from ..adapters.pool_checks import checked_reward
 from ..arrays import Slots
-from ..primitives.choice import values_by_name
+from ..primitives.choice import values_by_action
 from ..primitives.patterns import describe
 from ..primitives.pool import members, taken_slots
 from ..result import Choice, Rule
@@ -37,7 +37,7 @@ class ACS2Agent(CompiledAgent):
         return self._rules_in(taken_slots(self.state.population.pool))
 
     def explain_choice(self) -> Choice:
-        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_name(self.state.values))
+        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_action(self.state.values))
 
     def sizes(self) -> dict[str, float]:
         """What is measured along a run in any environment. A free slot has a quality of 0."""
@@ -55,7 +55,7 @@ class ACS2Agent(CompiledAgent):
             classifier, condition = population.classifiers[slot], population.pool.conditions[slot]
             rule = Rule(
                 condition=describe(condition, spaces),
-                action=str(population.pool.action[slot]),
+                action=int(population.pool.action[slot]),
                 strength=float(classifier["quality"] * classifier["reward"]),
                 effect=describe(population.effects[slot], spaces),
             )

@@ -148,7 +148,7 @@ class QAgent(CompiledAgent):
 
     def _rules_of(self, row: int) -> list[Rule]:
         condition = unpack_bits(self.state.observations.keys[row], self.spaces.bits)
-        return [Rule(condition, str(action), value) for action, value in enumerate(self.state.q[row].tolist())]
+        return [Rule(condition, action, value) for action, value in enumerate(self.state.q[row].tolist())]
 
 
 @dataclass(frozen=True, kw_only=True)

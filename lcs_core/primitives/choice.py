@@ -4,6 +4,7 @@ import sys
 
 from ..arrays import Floats
 from ..jit import kernel
+from ..result import Action
 from .patterns import NONE
 from .rng import Stream
 
@@ -56,6 +57,6 @@ def select_action(values: Floats, p_random: float, rng: Stream) -> int:
     return choose_highest(values, NO_VALUE, rng)
 
 
-def values_by_name(values: Floats) -> dict[str, float]:
+def values_by_action(values: Floats) -> dict[Action, float]:
     """For a trace: the actions that have a value."""
-    return {str(action): value for action, value in enumerate(values.tolist()) if value != NO_VALUE}
+    return {action: value for action, value in enumerate(values.tolist()) if value != NO_VALUE}

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..adapters.python_agent import knows_modes
 from ..protocols import EXPLORE
-from ..result import Choice, Rule
+from ..result import Action, Choice, Rule
 from ..spaces import Observation
 from .pairing import Pairing
 
@@ -15,7 +15,7 @@ class TracedStep(NamedTuple):
     Attributes:
         observation: What the agent saw.
         match_set: Its rules that matched; none if the agent has no `explain_choice`.
-        values: What it held each action to be worth, by the action as its rules write it.
+        values: What it held each action to be worth, by the `action` of its rules.
         action: What it did.
         reward: What the environment paid.
         terminated: Whether the step ended the task.
@@ -25,7 +25,7 @@ class TracedStep(NamedTuple):
 
     observation: Observation
     match_set: tuple[Rule, ...]
-    values: dict[str, float]
+    values: dict[Action, float]
     action: int
     reward: float
     terminated: bool

@@ -6,7 +6,7 @@ from ..adapters.compiled_agent import CompiledAgent
 from ..adapters.pool_checks import checked_reward
 from ..arrays import Slots
 from ..errors import InputError
-from ..primitives.choice import values_by_name
+from ..primitives.choice import values_by_action
 from ..primitives.patterns import describe_bits
 from ..primitives.pool import members, taken_slots
 from ..result import Choice, Rule
@@ -37,7 +37,7 @@ class XCSAgent(CompiledAgent):
         return self._rules_in(taken_slots(self.state.population.pool))
 
     def explain_choice(self) -> Choice:
-        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_name(self.state.array.values))
+        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_action(self.state.array.values))
 
     def reading(self) -> dict[str, float]:
         """What is measured along a run."""
@@ -63,7 +63,7 @@ class XCSAgent(CompiledAgent):
         pool, rules = population.pool, []
         for slot in slots.tolist():
             prediction, error, set_size, numerosity, experience, _, _ = population.classifiers[slot].item()
-            rule = Rule(describe_bits(pool.conditions[slot], self.spaces.bits), str(pool.action[slot]), prediction)
+            rule = Rule(describe_bits(pool.conditions[slot], self.spaces.bits), int(pool.action[slot]), prediction)
             rules.append(
                 rule.with_details(
                     error=error,

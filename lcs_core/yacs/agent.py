@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..primitives.patterns import MASK, NONE, VALUE, describe
 from ..primitives.rng import Purpose, stream
 from ..protocols import EXPLORE
-from ..result import Choice, Rule
+from ..result import Action, Choice, Rule
 from ..spaces import Spaces, word_count
 from .classifiers import new_classifiers
 from .loading import UNSAVED, check_loaded
@@ -59,8 +59,8 @@ class YACSAgent(CompiledAgent):
             return Choice(tuple(match_set), {})
         predict(planner, state.classifiers, state.situations.table, state.step.situation)
         worth = planner.running if explores else planner.solution
-        values = {
-            str(action): float(planner.reward[place] + planner.gamma * worth[place])
+        values: dict[Action, float] = {
+            action: float(planner.reward[place] + planner.gamma * worth[place])
             for action, place in enumerate(planner.predicted.tolist())
             if place != NONE
         }
@@ -74,7 +74,7 @@ class YACSAgent(CompiledAgent):
         return [
             Rule(
                 condition=describe(classifiers.conditions[slot], self.spaces),
-                action=str(action),
+                action=action,
                 strength=float(balance),
                 effect=describe(classifiers.effects[slot], self.spaces),
             )

@@ -15,6 +15,7 @@ import numpy as np
 from ..jit import kernel
 from ..primitives.rng import Stream
 from ..primitives.strings import SYMBOLS, WILDCARD, Strings, new_strings
+from ..result import Action
 from ..spaces import NO_ACTION
 
 
@@ -106,10 +107,10 @@ def carry_out(actions: Actions, code: int, register: int) -> tuple[int, int]:
     return external if 0 <= external < actions.moves else NO_ACTION, register
 
 
-def describe(actions: Actions, code: int) -> str:
-    """Such as "3", or with memory "3,#0" and "null,1#"."""
+def describe(actions: Actions, code: int) -> Action:
+    """Such as 3, or with memory "3,#0" and "null,1#"."""
     if actions.memory_bits == 0:
-        return str(code)
+        return code
     external, write = split(actions, code)
     digits = np.base_repr(write, 3).zfill(actions.memory_bits) if write >= 0 else str(WILDCARD) * actions.memory_bits
     return f"{external if 0 <= external < actions.moves else 'null'},{''.join(SYMBOLS[int(d)] for d in digits)}"

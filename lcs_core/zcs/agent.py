@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..jit import as_python
 from ..primitives.input_table import new_input_table
 from ..primitives.rng import Stream
-from ..result import Choice, Rule
+from ..result import Action, Choice, Rule
 from ..spaces import Observation, Spaces
 from . import actions, population
 from .assembly import new_state
@@ -131,7 +131,7 @@ class ZCSAgent(CompiledAgent):
     def explain_choice(self) -> Choice:
         """[M] after covering, and the total strength of each action in it. Ask between `act` and `learn`."""
         match_set = _rules(self.state, self.match_set.tolist())
-        totals: dict[str, float] = {}
+        totals: dict[Action, float] = {}
         for rule in match_set:
             totals[rule.action] = totals.get(rule.action, 0.0) + rule.strength
         return Choice(tuple(match_set), totals)

@@ -8,7 +8,7 @@ from lcs_core import NO_ACTION, GridWorld, Rule
 from lcs_core.envs.grid.layout import MOVES
 from lcs_core.envs.grid.text import MAX_COLUMNS, MAX_ROWS
 from lcs_core.errors import count
-from lcs_core.result import details_of
+from lcs_core.result import Action, details_of
 from lcs_core.training.trace import TracedStep
 
 ARROWS = "↑↗→↘↓↙←↖"
@@ -30,11 +30,11 @@ def step_lines(number: int, step: TracedStep, environment: Any, most_rules: int)
     if step.values:
         best_first = sorted(step.values.items(), key=lambda pair: -pair[1])
         yield "  values     " + ";  ".join(f"{_action(name, on_map)}: {value:.4g}" for name, value in best_first)
-    yield f"  choice     {'none' if step.action == NO_ACTION else _action(str(step.action), on_map)}"
+    yield f"  choice     {'none' if step.action == NO_ACTION else _action(step.action, on_map)}"
     yield f"  reward     {step.reward:g}"
 
 
-def _action(name: str, on_map: bool) -> str:
+def _action(name: Action, on_map: bool) -> str:
     """Such as "2 (E)". With memory, the name goes on after a comma."""
     move = str(name).partition(",")[0]
     return f"{name} ({MOVES[int(move)]})" if on_map and move in map(str, range(len(MOVES))) else str(name)

@@ -33,7 +33,7 @@ def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
         curves += [(*key, str(name), *curve) for name, curve in result.curves.items()]
         for rule in result.rules:
             details = json.dumps(rule.details) if rule.details else None
-            rules.append((*key, rule.condition, rule.action, rule.effect, rule.strength, details))
+            rules.append((*key, rule.condition, str(rule.action), rule.effect, rule.strength, details))
     return Rows(_table(runs, RUNS), _table(curves, CURVES), _table(rules, POPULATIONS))
 
 

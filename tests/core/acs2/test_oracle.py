@@ -52,7 +52,7 @@ def described(rule, spaces):
     sets = [sorted(rule.mark.get(feature, [None])) for feature in range(len(spaces.features))]
     mark = [values[0] if len(values) == 1 else "{" + ",".join(map(str, values)) + "}" for values in sets]
     condition, effect = text_of(rule.condition, spaces), text_of(rule.effect, spaces)
-    return condition, str(rule.action), effect, text_of(mark, spaces) if rule.mark else ""
+    return condition, rule.action, effect, text_of(mark, spaces) if rule.mark else ""
 
 
 def assert_agreement(algorithm, environment, steps, seed=1):

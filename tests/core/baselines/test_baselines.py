@@ -56,7 +56,7 @@ def assert_agreement(algorithm, environment, steps):
     agent, oracle = algorithm.build(spaces, 3), NaiveQ(algorithm, spaces, 3)
     for _ in lockstep([agent, oracle], environment, steps):
         assert list(agent.state.rng.state.item()) == oracle.chance.state
-    table = {(rule.condition, int(rule.action)): rule.strength for rule in agent.rules()}
+    table = {(rule.condition, rule.action): rule.strength for rule in agent.rules()}
     expected = {(spaces.to_bits(observation), action): q for (observation, action), q in oracle.q.items() if q}
     assert {entry: q for entry, q in table.items() if q} == expected
     return table

@@ -67,7 +67,7 @@ def test_an_exploit_step_takes_the_action_of_the_highest_value_among_rules_that_
     world = GridWorld("maze4")
     training = Training(algorithm, world, 1, protocol=AlternateProtocol())
     for step in training.trace(150, exploit=True):
-        assert step.values[str(step.action)] == max(step.values.values())
+        assert step.values[step.action] == max(step.values.values())
         seen = (
             "".join(map(str, step.observation)) if algorithm.name == "yacs" else world.spaces.to_bits(step.observation)
         )

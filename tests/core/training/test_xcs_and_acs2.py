@@ -110,7 +110,7 @@ def test_a_trace_shows_the_match_set_and_the_values_behind_each_exploit_step(alg
     training = Training(algorithm, GridWorld(), budget=BUDGET)
     training.advance()
     for step in training.trace(exploit=True):
-        assert step.values[str(step.action)] == max(step.values.values())
+        assert step.values[step.action] == max(step.values.values())
         assert set(step.values) <= {rule.action for rule in step.match_set if rule.details["numerosity"]}
 
 

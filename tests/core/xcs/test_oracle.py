@@ -58,7 +58,7 @@ def assert_agreement(algorithm, environment, steps, seed=1):
             for rule, value in zip(oracle.population, found.tolist(), strict=True):
                 setattr(rule, name, value)
         if step % 50 == 0 or step == steps - 1:
-            assert [rule[:2] for rule in agent.rules()] == [(r.condition, str(r.action)) for r in oracle.population]
+            assert [rule[:2] for rule in agent.rules()] == [(r.condition, r.action) for r in oracle.population]
 
     copies = sum(rule.numerosity for rule in oracle.population)
     wildcards = sum(rule.numerosity * rule.condition.count("#") for rule in oracle.population)

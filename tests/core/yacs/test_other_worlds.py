@@ -83,7 +83,7 @@ def test_a_single_step_task_gives_one_rule_per_answer_and_no_knowledge():
 def test_a_stream_of_new_effects_stalls_specialization_unless_any_member_can_split(split_when, conditions):
     params = YACS(split_when=split_when, generalization=False)
     rules = run(params, Chain(), Budget(steps=2000), record=Record(population=True, greedy=False)).rules
-    assert {rule.condition for rule in rules if rule.action == "1"} == conditions
+    assert {rule.condition for rule in rules if rule.action == 1} == conditions
 
 
 def test_a_full_list_drops_new_classifiers_and_counts_them():
@@ -137,4 +137,4 @@ def test_a_gymnasium_task_with_one_many_valued_feature_is_modelled_and_solved():
     result = run(YACS(), task, Budget(steps=5000), record=Record(population=True))
     assert result.metrics["greedy_return"] == 1
     assert "knowledge" not in result.curves
-    assert ("14", "2", "15") in [(rule.condition, rule.action, rule.effect) for rule in result.rules]
+    assert ("14", 2, "15") in [(rule.condition, rule.action, rule.effect) for rule in result.rules]

@@ -53,7 +53,7 @@ def test_mutation_takes_each_allele_with_probability_mu_to_either_other_value(be
     ]
     for position, allele in enumerate("01#0"):
         in_proportion([rule.condition[position] for rule in children], dict.fromkeys("01#", 0.2) | {allele: 0.6})
-    in_proportion([rule.action for rule in children], {"0": 0.36, "1": 0.24, "2": 0.24, "3": 0.16})
+    in_proportion([rule.action for rule in children], {0: 0.36, 1: 0.24, 2: 0.24, 3: 0.16})
 
 
 def test_two_distinct_classifiers_are_deleted_by_inverse_strength(bench, in_proportion):

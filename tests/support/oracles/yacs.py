@@ -270,7 +270,7 @@ class NaiveAgent(Modes):
             return separator.join("#" if value is None else str(value) for value in pattern)
 
         return [
-            Rule(text(c.condition), str(action), float(c.balance), text(c.effect))
+            Rule(text(c.condition), action, float(c.balance), text(c.effect))
             for action, classifiers in enumerate(self.lists)
             for c in classifiers
         ]

@@ -39,7 +39,7 @@ class Rig:
         self.agent.learn(reward, values(after), terminated, truncated)
 
     def model(self, action=0):
-        return [f"{rule.condition}>{rule.effect}" for rule in self.agent.rules() if rule.action == str(action)]
+        return [f"{rule.condition}>{rule.effect}" for rule in self.agent.rules() if rule.action == action]
 
     def estimates(self, slot):
         return self.state.classifiers.estimates[slot].tolist()
