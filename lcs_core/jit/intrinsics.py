@@ -199,6 +199,7 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 
 _register_operator(operator.add, ir.IRBuilder.fadd)
+_register_operator(operator.sub, ir.IRBuilder.fsub)
 _register_operator(operator.mul, ir.IRBuilder.fmul)
 _register_operator(operator.truediv, ir.IRBuilder.fdiv)
 _register_operator(operator.and_, ir.IRBuilder.and_)

@@ -1,8 +1,8 @@
 """Eight elements of an array as one value, which a kernel works on with the CPU's wide registers.
 
-Lanes take `+`, `*`, `/`, `&`, `==` and `<=`, with other lanes or with a number, as NumPy arrays do. The bodies here
-define the operations, and `intrinsics` emits the same arithmetic in the same order. So the bits of a result do not
-depend on how wide the registers are.
+Lanes take `+`, `-`, `*`, `/`, `&`, `==` and `<=`, with other lanes or with a number, as NumPy arrays do. The bodies
+here define the operations, and `intrinsics` emits the same arithmetic in the same order. So the bits of a result do
+not depend on how wide the registers are.
 """
 
 from typing import Any, TypeAlias

@@ -55,7 +55,7 @@ def new_state(p: ZCSParameters, spaces: Spaces, seed: int) -> ZCSState:
         tally=new_tally(action_side.codes),
         phi=p.phi,
         selector=_new_selection(p),
-        brigade=Credit(p.beta, p.gamma, p.tau, p.credit == "qbb"),
+        brigade=Credit(p.beta, p.gamma, p.tau, p.credit == "qbb", p.tax_order == "early"),
         ga=Discovery(
             p.chi, p.rho, p.rho_niche, p.niche_set == "action", p.niche_deletion == "niche_size", p.niche_size_rate
         ),

@@ -28,6 +28,9 @@ class ZCSParameters(Parameters):
         0.5, "φ: cover when [M] is weaker than this times the mean strength", low=0, high=_HUGE, symbol="φ"
     )
     credit: Literal["bucket", "qbb"] = parameter("bucket", "The bucket brigade of eq. 2, or the Q-like one of eq. 4")
+    tax_order: Literal["last", "early"] = parameter(
+        "last", "Tax after the previous action set is paid, as the paper does, or before", when_absent="early"
+    )
 
     memory_bits: int = parameter(0, "Bits of the memory register", low=0, high=MAX_MEMORY_BITS, neutral=True)
     null_action: bool = parameter(False, "Add an external action that does nothing", neutral=True)
@@ -78,6 +81,7 @@ class ZCSParameters(Parameters):
         anneals = self.selection == "boltzmann" and self.cooling > 0
         needs = (
             ("rho or rho_niche above 0", self.rho > 0 or niche, "chi mu"),
+            ("tau above 0", self.tau > 0, "tax_order"),
             ("memory_bits above 0", self.memory_bits > 0, "null_action exclusive_actions"),
             ("selection=boltzmann or energy", softmax, "temperature absent_actions"),
             ("selection=boltzmann or energy, with absent_actions", softmax and self.absent_actions, "absent_strength"),

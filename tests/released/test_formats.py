@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 from lcs_analysis import load
 from lcs_core import Budget, Record, Training, run
+from support.released import CONTINUING, continuing
 from support.sweeps import ROOT
 
 
@@ -27,6 +29,7 @@ def test_format_1_opens_whole(format_1):
     assert list(runs.final_steps[:7]) == [224 / 12, 94 / 12, 199 / 12, 356 / 12, 137 / 11, 9.5, 10.0]
     assert list(runs.total_steps[:7]) == [3365, 807, 1863, 1123, 1200, 1200, 50]
     assert list(runs["algorithm.tau"][:4]) == [0, 0, 0.1, 0.1]
+    assert list(runs["algorithm.tax_order"][:4]) == ["early"] * 4
     assert (runs.truncated_episodes[6], runs.knowledge[5], runs.env[5]) == (5, 0.2375, "ring")
 
     curves, rules = results.curves(), results.populations()
@@ -53,9 +56,10 @@ def test_format_1_replays_as_far_as_its_revisions_are_still_current(lcs, format_
 
 def test_a_sweep_adds_to_a_folder_in_format_1(lcs, format_1):
     overrides = ["algorithm.population_size=20", "budget.episodes=120", "record.population=true", "cluster=serial"]
-    assert lcs("run", *overrides, "seeds=[2]", f"out={format_1}").status == 0
+    assert lcs("run", *overrides, *continuing("zcs"), "seeds=[2]", f"out={format_1}").status == 0
     assert len(load(format_1).runs) == 9
     assert json.loads(Path(format_1, "store.json").read_text()) == {"format": 3}
+    assert load(format_1).runs.config_id.nunique() == 4
     assert len(pd.read_parquet(Path(format_1, "runs"))) == 9
     assert len(load(format_1).populations()) == 228 + 20
 
@@ -76,6 +80,7 @@ def test_format_2_opens_whole(format_2):
     runs, rules = results.runs, results.populations()
     assert list(runs.config_id) == ["5f4975e632e87989"] * 2 + ["6575d41112dcdf1c"] * 4
     assert list(runs.protocol) == ["alternate"] * 2 + ["final"] * 4
+    assert list(runs["protocol.cover"]) == [True] * 6
     assert list(runs.total_steps) == [3468, 3400, 1555, 717, 1357, 1016]
     assert list(runs.final_steps) == [46 / 6, 145 / 6, 20.4, 13.35, 4.4, 6.75]
     assert (len(results.curves()), len(rules)) == (44, 60)
@@ -86,10 +91,10 @@ def test_format_2_opens_whole(format_2):
 @pytest.mark.slow
 def test_format_2_replays_and_its_search_ends_with_the_same_winner(lcs, format_2):
     assert "all are identical" in lcs("verify", format_2 / "sweep", "--all").out
-    winner = (best := format_2 / "search/best.yaml").read_text()
+    winner = yaml.safe_load((best := format_2 / "search/best.yaml").read_text()) | CONTINUING["zcs"]
     best.unlink()
     assert lcs("resume", format_2 / "search", "cluster=serial").status == 0
-    assert (best.read_text(), len(load(format_2 / "search").runs)) == (winner, 23)
+    assert (yaml.safe_load(best.read_text()), len(load(format_2 / "search").runs)) == (winner, 23)
 
 
 @pytest.mark.slow

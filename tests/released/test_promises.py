@@ -1,10 +1,25 @@
-"""What release 0.1.0 gave. The files in fixtures/release-0.1.0 were written by it, and may never change."""
+"""What release 0.1.0 gave. The files in fixtures/release-0.1.0 were written by it, and may never change.
+
+Where a default has been corrected, the ids and bits hold under the overrides of `support.released.CONTINUING`.
+"""
 
 import gymnasium
 import pytest
 
 import lcs_core
-from support.released import BRIEF, RELEASE, arguments_of, bits_of, ids_of, keys_of, recorded, surface_of
+from support.released import (
+    BRIEF,
+    CONTINUING,
+    RELEASE,
+    arguments_of,
+    as_released,
+    bits_of,
+    continuing,
+    ids_of,
+    keys_of,
+    recorded,
+    surface_of,
+)
 
 SWEEPS = recorded("sweeps")
 PLUG_INS = recorded("plug-ins")
@@ -14,7 +29,7 @@ POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 @pytest.mark.parametrize("command", SWEEPS)
 @pytest.mark.slow
 def test_a_released_preset_or_experiment_keeps_its_ids_and_seeds(command):
-    found, released = ids_of(*command.split()), SWEEPS[command]["ids"]
+    found, released = ids_of(*as_released(command)), SWEEPS[command]["ids"]
     if command == "experiment=reproduce":  # it takes in the experiment of each new claim
         found = {config_id: found.get(config_id) for config_id in released}
     assert found == released
@@ -23,21 +38,28 @@ def test_a_released_preset_or_experiment_keeps_its_ids_and_seeds(command):
 @pytest.mark.parametrize("command", [command for command in SWEEPS if "bits" in SWEEPS[command]])
 @pytest.mark.slow
 def test_a_released_preset_or_experiment_keeps_its_bits(command):
-    assert bits_of(*command.split(), *BRIEF) == SWEEPS[command]["bits"]
+    assert bits_of(*as_released(command), *BRIEF) == SWEEPS[command]["bits"]
 
 
 @pytest.mark.parametrize("command", [command for command in SWEEPS if "full bits" in SWEEPS[command]])
 @pytest.mark.slow
 def test_a_released_preset_keeps_its_bits_over_its_whole_budget(command):
-    assert bits_of(*command.split()) == SWEEPS[command]["full bits"]
+    assert bits_of(*as_released(command)) == SWEEPS[command]["full bits"]
 
 
 @pytest.mark.parametrize("command", PLUG_INS)
 @pytest.mark.slow
 def test_a_plug_in_of_the_release_keeps_its_ids_and_bits(command):
     folder = RELEASE / "plug-ins/conf"
-    assert ids_of(*command.split(), config_dir=folder) == PLUG_INS[command]["ids"]
-    assert bits_of(*command.split(), "budget.steps=300", config_dir=folder) == PLUG_INS[command]["bits"]
+    overrides = as_released(command, folder)
+    assert ids_of(*overrides, config_dir=folder) == PLUG_INS[command]["ids"]
+    assert bits_of(*overrides, "budget.steps=300", config_dir=folder) == PLUG_INS[command]["bits"]
+
+
+@pytest.mark.parametrize("algorithm", CONTINUING)
+def test_a_corrected_default_gives_new_ids_and_leaves_the_released_ones_to_the_old_value(algorithm):
+    option = f"algorithm={algorithm}"
+    assert ids_of(option).keys().isdisjoint(ids_of(option, *continuing(algorithm)))
 
 
 @pytest.mark.parametrize(("module", "released"), recorded("names").items())

@@ -17,6 +17,26 @@ from support.sweeps import ROOT, planned
 RELEASE = ROOT / "tests/fixtures/release-0.1.0"
 BRIEF = ("budget.episodes=150", "budget.steps=1500", "record.population=true")
 
+CONTINUING = {
+    "zcs": {"tax_order": "early"},
+}
+"""By algorithm, the values of released runs where the default has since been corrected."""
+
+
+def continuing(*algorithms):
+    """The overrides under which these algorithms, and their presets and variants, continue released runs."""
+    return [f"algorithm.{name}={value}" for each in algorithms for name, value in CONTINUING.get(each, {}).items()]
+
+
+def as_released(command, config_dir=None):
+    """The command's words, and the overrides that continue the runs of each algorithm that it plans."""
+    plan = planned(*command.split(), config_dir=config_dir)
+    parameters = [config.components[0].parameters for config in plan.configs]
+    corrected = [
+        name for name, values in CONTINUING.items() if any(values.keys() <= each.keys() for each in parameters)
+    ]
+    return [*command.split(), *continuing(*corrected)]
+
 
 def recorded(name):
     return json.loads((RELEASE / f"{name}.json").read_text(encoding="utf-8"))

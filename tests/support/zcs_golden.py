@@ -1,11 +1,14 @@
 """Runs that between them take every branch of ZCS and the baselines, and their digests at the present revisions."""
 
+from dataclasses import replace
+
 from lcs_core import ZCS, Budget, GridWorld, QLearning, RandomWalk, Record, run
 
 REVISIONS = {ZCS: 1, QLearning: 1, RandomWalk: 1}
 
 EVERYTHING = {"credit": "qbb", "memory_bits": 2, "null_action": True, "selection": "energy", "rho_niche": 0.2}
-RUNS = {
+# Each with its digest under an early tax.
+_SETTINGS = {
     "woods1": (ZCS(), GridWorld("woods1"), "ad5fe980ec127261"),
     "woods7": (ZCS(), GridWorld("woods7"), "f6cf1524291de668"),
     "qbb": (ZCS(credit="qbb"), GridWorld("woods7"), "b412a58920ee89b4"),
@@ -38,6 +41,27 @@ RUNS = {
         GridWorld(irrelevant_bits=9),
         "2da257b82a83b7ff",
     ),
+}
+_TAXED_LAST = {
+    "woods1": "7ffebdfcc75bc31e",
+    "woods7": "c30585d3d16446ec",
+    "qbb": "ab5db0f76161d337",
+    "memory": "195eceff07f44111",
+    "boltzmann": "72ce3a85540e49b5",
+    "alarm": "42e8dd864750fd18",
+    "niche": "ec0c709100cccaf3",
+    "everything, long input": "7980534aa6cc165e",
+    "all match": "b2755baf0a3b8eb4",
+    "tiny, on the floor": "8633653d77b8cca9",
+    "trees": "ab4b0d98532e763d",
+    "everything, cramped trees": "f9d6fb3497945c15",
+}
+RUNS = {
+    **{name: (zcs, world, _TAXED_LAST[name]) for name, (zcs, world, _) in _SETTINGS.items()},
+    **{
+        f"{name}, taxed early": (replace(zcs, tax_order="early"), world, digest)
+        for name, (zcs, world, digest) in _SETTINGS.items()
+    },
     "interval estimation": (QLearning(), GridWorld("woods7", irrelevant_bits=8), "7cb4bcd9f02ad281"),
     "epsilon-greedy": (QLearning(exploration="epsilon_greedy"), GridWorld("maze4"), "1cbebb802c81ee4e"),
     "random": (RandomWalk(), GridWorld(), "ca1a2ec7e376181f"),

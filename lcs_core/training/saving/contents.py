@@ -103,6 +103,12 @@ def _describe(component: Any) -> dict[str, Any]:
     return {"class": cls.__name__, "revision": revision, "parameters": _parameters(component)}
 
 
+def _in_full(saved: dict[str, Any], given: Any) -> dict[str, Any]:
+    """A plug-in, such as a subclass of ZCS, may have gained parameters since it was saved."""
+    fields = fields_of(type(given)) if isinstance(given, Parameters) else {}
+    return saved | {"parameters": with_neutral_values(fields, saved["parameters"])}
+
+
 def _component(saved: dict[str, Any], given: Any, role: str) -> Any:
     name = str(saved["class"])
     if saved["revision"] is not None:
@@ -115,7 +121,7 @@ def _component(saved: dict[str, Any], given: Any, role: str) -> Any:
             return built
     elif given is None:
         raise InputError(f"its {role}, {name}, is not built in, and loading imports nothing. Pass it as {role}=...")
-    elif json.dumps(_describe(given), sort_keys=True) == json.dumps(saved, sort_keys=True):
+    elif json.dumps(_describe(given), sort_keys=True) == json.dumps(_in_full(saved, given), sort_keys=True):
         return given
     values = ", ".join(f"{key}={value!r:.40}" for key, value in saved["parameters"].items())
     raise InputError(f"the {role} that was passed is not the one that was saved, {name}({values})")

@@ -36,8 +36,20 @@ def test_qbb_passes_back_the_chosen_total_when_it_is_the_largest_but_under_half(
     assert agent.strength[0] == approx(8 + 0.1 * 40)
 
 
-def test_a_classifier_in_two_action_sets_in_a_row_pays_first_and_is_paid_after(bench):
-    agent = bench([("#", 0, 100), ("0", 1, 10)], **RATES)
+@pytest.mark.parametrize(
+    ("order", "strength"), [({}, (80 + 5) * 0.9), ({"tax_order": "early"}, 80 * 0.9 + 5)], ids=["last", "early"]
+)
+def test_the_tax_comes_last_and_so_takes_its_part_of_a_payment_from_the_bucket(bench, order, strength):
+    agent = bench([("#", 0, 100), ("1", 1, 50)], **RATES | order)
+    agent.take("0", 0)
+    agent.take("1", 1)
+    assert agent.strength == approx([strength, 40])
+    assert agent.state.population.ledger["total"] == approx(strength + 40)
+
+
+@pytest.mark.parametrize("tax_order", ["last", "early"])
+def test_a_classifier_in_two_action_sets_in_a_row_pays_first_and_is_paid_after(bench, tax_order):
+    agent = bench([("#", 0, 100), ("0", 1, 10)], tax_order=tax_order, **RATES)
     agent.take("1", 0)
     agent.take("1", 0)
     assert agent.strength[0] == approx(80 * 0.8 + 0.5 * 0.2 * 80)

@@ -58,8 +58,9 @@ def assert_agreement(algorithm, environment, steps, seed=1):
 
 @pytest.mark.parametrize("name", SETTINGS)
 @pytest.mark.parametrize("environment", [GridWorld("woods1"), Scramble(5, 6)], ids=["woods1", "scramble"])
-def test_each_mechanism_agrees_with_the_oracle(name, environment):
-    assert_agreement(ZCS(**BUSY | SETTINGS[name]), environment, 60 if "limit" in name else 300)
+@pytest.mark.parametrize("tax_order", ["last", "early"])
+def test_each_mechanism_agrees_with_the_oracle(name, environment, tax_order):
+    assert_agreement(ZCS(**BUSY | SETTINGS[name], tax_order=tax_order), environment, 60 if "limit" in name else 300)
 
 
 @pytest.mark.parametrize(("cells", "credit"), [("woods1", "bucket"), ("woods7", "qbb")])

@@ -74,7 +74,7 @@ class NaiveActions:
     def text(self, string):
         external, write = self.meaning(string)
         if not self.bits:
-            return str(external)
+            return external
         return f"{'null' if external in (None, self.moves) else external},{write or '#' * self.bits}"
 
 
@@ -175,12 +175,19 @@ class NaiveZCS(Modes):
     def reinforce(self, reward):
         p = self.p
         bucket = p.beta * (max(self.action_totals().values()) if p.credit == "qbb" else total(self.action_set))
-        for c in self.match_set:
-            c.strength = max(FLOOR, c.strength * (1 - (p.beta if c in self.action_set else p.tau)))
         for c in self.action_set:
-            c.strength += p.beta * reward / len(self.action_set)
+            c.strength = max(FLOOR, c.strength * (1 - p.beta)) + p.beta * reward / len(self.action_set)
+        if p.tax_order == "early":
+            self.tax()
         for c in self.previous:
             c.strength += min(p.gamma * bucket, CEILING) / len(self.previous)
+        if p.tax_order == "last":
+            self.tax()
+
+    def tax(self):
+        for c in self.match_set:
+            if c not in self.action_set:
+                c.strength = max(FLOOR, c.strength * (1 - self.p.tau))
 
     def discover(self):
         p = self.p
