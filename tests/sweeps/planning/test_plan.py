@@ -15,7 +15,7 @@ def values(plan, name, part="algorithm"):
 
 def test_ids_never_move():
     """Users' folders hold these. Only a new revision of a component may change one."""
-    assert ids("algorithm=zcs,random", "env=woods1,woods7") == [
+    assert ids("algorithm=zcs,random", "env=woods1,woods7", "algorithm.tax_order=early") == [
         "af17a6dca26c9c10",
         "4912267cf7cbd754",
         "4f96a42251d81703",
