@@ -74,8 +74,9 @@ class Interval:
 
     @property
     def size(self) -> float:
-        """How many values it holds."""
-        return self.high - self.low + 1 if self.whole else math.inf
+        """How many values it holds, at most."""
+        step = 1 if self.whole else math.ulp(min(abs(self.low), abs(self.high)))
+        return (self.high - self.low) / step + 1
 
     def at(self, share: float, more_digits: int = 0) -> float:
         """The value that lies this share of the way along, rounded so that it can be read and typed."""

@@ -28,3 +28,8 @@ def read_seeds(value: Any) -> Seeds:
     if not 1 <= count_of(sweep) <= MAX_SEED_STRETCHES:
         raise InputError(f"seeds can list from 1 to {MAX_SEED_STRETCHES:,} seeds one by one, not {count_of(sweep):,}")
     return Seeds.joining((seed, seed + 1) for seed in coerce_all("seeds", SEED, listed))
+
+
+def check_runs(runs: int) -> None:
+    if runs > MAX_RUNS:
+        raise InputError(f"The sweep has {runs:,} runs or more, over the limit of {MAX_RUNS:,}")

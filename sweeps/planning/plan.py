@@ -26,8 +26,7 @@ from ..components import plugins
 from ..components.blueprints import Variant, as_bad_input
 from ..config.experiments import Grid
 from ..config.request import Request
-from ..config.seeds import DEFAULT_SEEDS, read_seeds
-from ..limits import MAX_RUNS
+from ..config.seeds import DEFAULT_SEEDS, check_runs, read_seeds
 from ..provenance import distributions_of
 from ..redaction import without_secrets
 from .expansion import Block, Expander
@@ -129,8 +128,7 @@ def _with_seeds(grids: list[Grid], expander: Expander) -> Iterator[tuple[Grid, S
     for grid in grids:
         for part in grid.unpaired() if grid.paired.keys() & {"seeds", "algorithm", "env", "protocol"} else [grid]:
             runs += expander.size(part) * seeds_of(part).count
-            if runs > MAX_RUNS:
-                raise InputError(f"The sweep has {runs:,} runs or more, over the limit of {MAX_RUNS:,}")
+            check_runs(runs)
     return ((row, seeds_of(row)) for grid in grids for row in grid.unpaired())
 
 

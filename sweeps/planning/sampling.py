@@ -15,6 +15,7 @@ from ..config.experiments import Grid
 from ..config.fields import coerce_all
 from ..config.intervals import ALL_DIGITS, Interval
 from ..config.overrides import Sweep
+from ..config.seeds import DEFAULT_SEEDS, check_runs, read_seeds
 from ..limits import MAX_CONFIGURATIONS
 from .expansion import Block, Expander
 
@@ -68,7 +69,20 @@ def _sizes(grid: Grid, intervals: dict[str, Interval], expander: Expander) -> It
                 f"{key}={interval} has no values to run. Add samples=N for N points of it, look for its best value "
                 "with `lcs search`, or list values with range(START,STOP,STEP)"
             )
-        yield expander.size(row) * _setting(row, _SAMPLES)
+        size, count = expander.size(row), _setting(row, _SAMPLES)
+        _check_size([size * count])
+        if not row.paired:
+            check_runs(
+                size
+                * int(min(count, _room(intervals.values())))
+                * read_seeds(row.settings.get("seeds", DEFAULT_SEEDS)).count
+            )
+        yield size * count
+
+
+def _room(intervals: Iterable[Interval]) -> float:
+    """How many distinct points there are."""
+    return math.prod(interval.size for interval in intervals)
 
 
 def _with_points(grid: Grid, intervals: dict[str, Interval]) -> Iterator[Grid]:
@@ -95,7 +109,7 @@ def sobol_points(intervals: list[Interval], count: int, seed: int) -> list[tuple
 
     shares = qmc.Sobol(len(intervals), rng=seed).random_base2((count - 1).bit_length())[:count]
     points: dict[tuple[float, ...], None] = {}
-    room = math.prod(interval.size for interval in intervals)
+    room = _room(intervals)
 
     def point_at(row: list[float], more_digits: int) -> tuple[float, ...]:
         return tuple(interval.at(share, more_digits) for interval, share in zip(intervals, row, strict=True))

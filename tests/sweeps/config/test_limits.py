@@ -35,8 +35,8 @@ OVERSIZE = {
     "wide grids": {"experiment/a": HUNDRED} | experiment(lines("env.kTHIS: 1", 2000, "defaults: [a, a]\n")),
     "an option's defaults": doubling("algorithm", "defaults: [{0}, {0}]", "defaults: [zcs]")
     | experiment("algorithm: big"),
-    "aliases": experiment(lines("aTHIS: &aTHIS [*aLAST, *aLAST]", 40, "a0: &a0 x\n")),
-    "merges among keys": experiment(lines("? &aTHIS {<<: [*aLAST, *aLAST]}\n: 1", 40, "a0: &a0 {x: 1}\n")),
+    "aliases": experiment(lines("aTHIS: &aTHIS [*aLAST, *aLAST]", 30, "a0: &a0 x\n")),
+    "merges among keys": experiment(lines("? &aTHIS {<<: [*aLAST, *aLAST]}\n: 1", 15, "a0: &a0 {x: 1}\n")),
     "aliases of a long text": experiment(f"a: &a {'x' * 100_000}\nb: [{'*a,' * 15_000}]"),
     "a list that holds itself": experiment(f"a: &a [{'*a,' * 15_000}]"),
     "deep lists": experiment(f"env.slip: {'[' * 150}{']' * 150}"),
@@ -50,6 +50,7 @@ OVERSIZE = {
     "a range of options": experiment("env: range(0,1000000000000)"),
     "a paired range": experiment("samples: 2\nalgorithm.tau: interval(0,1)\npaired:\n  seeds: range(1,1000000000000)"),
     "many samples": experiment("samples: 400000\nalgorithm.tau: interval(0,1)\n" + HUNDRED),
+    "samples times seeds": experiment("samples: 500000\nalgorithm.tau: interval(0,1)\nseeds: 1000"),
     "many listed seeds": experiment(lines("  - budget.episodes: THIS", 2000, "seeds: range(0,200000,2)\nsweep:\n")),
 }
 
