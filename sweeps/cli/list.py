@@ -10,8 +10,7 @@ from lcs_core.parameters import Field, fields_of
 from ..components.blueprints import Blueprint
 from ..config.catalog import GROUPS, Catalog
 from ..config.fields import REQUIRED
-from ..config.owners import SETTINGS
-from ..config.request import PLAIN_KEYS
+from ..config.request import PLAIN_KEYS, SETTINGS
 from ..planning import protocols
 from ..planning.variants import find_option
 from ..terminal.display import say, show_table

@@ -10,9 +10,8 @@ from lcs_core.protocols import measure_of, references_of
 
 from ..components.blueprints import as_bad_input
 from ..components.plugins import importing_from
-from ..config.catalog import Catalog
+from ..config.catalog import RESERVED, Catalog
 from ..config.overrides import parse
-from ..config.reserved import RESERVED
 from ..planning.expansion import Expander
 from ..planning.variants import named_variants
 from ..terminal.display import say

@@ -15,7 +15,6 @@ from lcs_core.errors import suggest
 from lcs_core.paths import user_path
 
 from ..limits import MAX_OPTION_FILES
-from .reserved import RESERVED
 from .values import Glob, values_of
 from .yaml_files import package_of, read_text, read_yaml
 
@@ -26,6 +25,19 @@ GROUPS = (*DEFAULTS, "protocol", "experiment")
 
 BUILT_IN_PREFIX = "builtin:"
 """Before a name, it chooses our option even where the user has one of that name."""
+
+# The built-in names that a user's file may not take: those of release 0.1.0, which refused such files. Users may have
+# had any other name before we did, so there their file wins. These lists therefore never grow.
+_RESERVED = {
+    "algorithm": "q_learning random yacs zcs zcs_boltzmann zcs_energy zcs_memory zcs_niche zcs_qbb zcs_sexpr",
+    "cluster": "local remote serial",
+    "env": "at_least gymnasium map maze4 maze5 maze6 multiplexer woods1 woods101 woods102 woods14 woods7",
+    "experiment": "gamma gerard_sigaud_fig4 gerard_sigaud_fig5 gerard_sigaud_fig6 gerard_sigaud_fig7 memory niche_ga "
+    "q_learning reproduce s_classifiers selection tau tau_gamma wilson_fig3 wilson_fig4 wilson_fig6",
+}
+
+RESERVED = ("config.yaml", *(f"{group}/{name}.yaml" for group, names in _RESERVED.items() for name in names.split()))
+"""By their paths inside a config folder."""
 
 _BUILT_IN = Path(str(resources.files("lcs_sweeps.conf")))
 _SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)

@@ -1,14 +1,16 @@
 """What the user asks for: an experiment's grids under their overrides, a cluster, and a folder."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+import lcs_core
 from lcs_analysis.store.locations import Place, locate
 from lcs_analysis.store.shares import Share
-from lcs_core import InputError, Parameters
+from lcs_core import Budget, InputError, Parameters, Record
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import fields_of
+from lcs_core.training.protocol import PROTOCOLS
 
 from . import experiments, slurm
 from .catalog import DEFAULTS, GROUPS, Catalog, ConfigDir
@@ -18,7 +20,6 @@ from .fields import coerce_all
 from .interpolation import resolved
 from .intervals import Interval
 from .overrides import UNSET, Settings, Sweep, parse
-from .owners import SETTINGS, owners_of
 from .search import Search
 from .seeds import DEFAULT_SEEDS
 from .share import read_share
@@ -27,6 +28,9 @@ from .values import Glob
 P = TypeVar("P", bound=Parameters)
 
 SECTIONS = ("algorithm", "env", "protocol", "budget", "record", "cluster", "search")
+SETTINGS: dict[str, Any] = {"budget": Budget, "record": Record, "cluster": Cluster, "search": Search}
+"""The sections whose parameters are the same under every option."""
+
 PLAIN_KEYS = {
     "seeds": f"N for 0 to N - 1, a list, or range(a,b). The default is {DEFAULT_SEEDS}",
     "samples": "N runs N points of the intervals, such as 'algorithm.gamma=interval(0.1,0.9)'",
@@ -119,12 +123,30 @@ def make(section: str, cls: type[P], values: Mapping[str, Any]) -> P:
 def unknown_parameter(key: str, owner: str, known: Iterable[str]) -> InputError:
     section, _, name = key.partition(".")
     hint = suggest(name, known).replace("did you mean '", f"did you mean '{section}.")
-    owners = owners_of(name)
+    owners = _owners_of(name)
     if section in owners:
         hint = f"it belongs to {' and '.join(owners[section])}. `lcs list` has the parameters of each"
     elif owners:
         hint = f"did you mean '{next(iter(owners))}.{name}'?"
     return InputError(f"Unknown parameter '{key}' for {owner}; {hint}")
+
+
+def _owners_of(name: str) -> dict[str, list[str]]:
+    """The built-in classes that have a parameter of this name, by their section."""
+    owners: dict[str, list[str]] = {}
+    for section, cls in _classes():
+        if name in fields_of(cls):
+            owners.setdefault(section, []).append(cls.__name__)
+    return owners
+
+
+def _classes() -> Iterator[tuple[str, Any]]:
+    public = (getattr(lcs_core, name) for name in lcs_core.__all__)
+    components = [cls for cls in public if hasattr(cls, "revision")]
+    yield from (("algorithm", cls) for cls in components if hasattr(cls, "build"))
+    yield from SETTINGS.items()
+    yield from (("env", cls) for cls in components if not hasattr(cls, "build"))
+    yield from (("protocol", cls) for cls in PROTOCOLS.values())
 
 
 def _is_global(key: str) -> bool:
@@ -146,7 +168,7 @@ def _check_keys(keys: Iterable[str]) -> None:
 def _suggest_top_level(key: str) -> str:
     if key in SETTINGS:
         return f"set its parameters one by one, as in {key}.{next(iter(fields_of(SETTINGS[key])))}=..."
-    if owners := owners_of(key):
+    if owners := _owners_of(key):
         return f"did you mean '{next(iter(owners))}.{key}'?"
     return suggest(key, _TOP_LEVEL)
 

@@ -7,8 +7,8 @@ import pytest
 
 from lcs_core import InputError
 from lcs_sweeps.config import catalog
+from lcs_sweeps.config.catalog import RESERVED
 from lcs_sweeps.config.request import read_request
-from lcs_sweeps.config.reserved import RESERVED
 from support.sweeps import ids, planned, write
 
 LATER = {
