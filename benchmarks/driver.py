@@ -19,10 +19,8 @@ from unittest import mock
 import pyarrow.compute as pc
 
 from benchmarks.timing import Sample, print_table
-from lcs_analysis.store.encoding import encode_shard
 from lcs_analysis.store.rows import Rows
-from lcs_analysis.store.writer import stamp
-from lcs_sweeps import provenance, sweep
+from lcs_sweeps import sweep
 from lcs_sweeps.backends import ray_pool
 from lcs_sweeps.config.request import read_request
 from lcs_sweeps.planning.plan import make_plan
@@ -73,8 +71,8 @@ def main() -> None:
     run = pc.approximate_median(compute(50).runs["cpu_s"]).as_py()
     short, long = (compute(int(seconds / run)) for seconds in (queue.TARGET_SECONDS, queue.LONGEST_SECONDS))
     answers = {
-        "1.5 s, encoded by the driver": Done(short, queue.TARGET_SECONDS),
-        "15 s, encoded by the worker": Done(encode_shard(long, stamp(provenance.describe(""))), queue.LONGEST_SECONDS),
+        "1.5 s": Done(short, queue.TARGET_SECONDS),
+        "15 s": Done(long, queue.LONGEST_SECONDS),
     }
     rows = []
     for name, answer in answers.items():

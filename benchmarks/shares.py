@@ -16,14 +16,14 @@ import pyarrow as pa
 
 from benchmarks.processes import LCS, measure
 from benchmarks.timing import Sample, interleave, print_table
-from lcs_analysis.store.filesystem import LocalFiles
+from lcs_analysis.store.filesystem import Files, LocalFiles
 from lcs_analysis.store.rows import Rows
 from lcs_analysis.store.shares import Share, shares_of
 from lcs_analysis.store.table_schemas import CURVES, RUNS
 from lcs_analysis.store.writer import Writer, stamp
 from lcs_sweeps import cli, provenance
 from lcs_sweeps.planning.plan import Plan
-from lcs_sweeps.scheduling.sweep import Sweep, prepare
+from lcs_sweeps.scheduling.sweep import prepare
 from lcs_sweeps.worker.one_run import compute
 from lcs_sweeps.worker.rows import tabulate
 
@@ -55,14 +55,14 @@ def balance(plans: dict[str, Plan]) -> None:
     print_table(f"{SHARES:,} shares", header, rows)
 
 
-def fill(sweep: Sweep, empty: Path) -> None:
+def fill(plan: Plan, folder: Files, empty: Path) -> None:
     """Write the plan, copy the folder to `empty`, and then write a shard for every share but the first."""
-    plan, rng, origin = sweep.plan, np.random.default_rng(0), provenance.describe("synthetic")
+    rng, origin = np.random.default_rng(0), provenance.describe("synthetic")
     outcome = compute(plan.configs[0], 0, plan.assets)
     model, numbers = tabulate([(config, 0, outcome) for config in plan.configs]), shares_by_run(plan)
-    with Writer(sweep.folder) as writer:
+    with Writer(folder) as writer:
         writer.add_assets(plan.assets)
-        writer.add_plan(plan.configs, origin, {})
+        writer.add_plan(plan.configs, origin, {}, plan.stage)
         shutil.copytree(str(writer.path), empty)
         for number in range(1, SHARES):
             configs, seeds = np.nonzero(numbers == number)
@@ -138,8 +138,9 @@ def main() -> None:
             title: prepare([*axes, "budget.episodes=100", f"out={folder / 'full'}"], None)
             for title, axes in SWEEPS.items()
         }
-        balance({title: sweep.plan for title, sweep in sweeps.items()})
-        fill(list(sweeps.values())[-1], folder / "empty")
+        balance({title: plan for title, (plan, _) in sweeps.items()})
+        plan, invocation = list(sweeps.values())[-1]
+        fill(plan, invocation.folder, folder / "empty")
         one_share(rounds, folder)
         loading(rounds, folder)
 

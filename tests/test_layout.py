@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import lcs_core
-from lcs_analysis.store.format_1 import built_in_classes
+from lcs_analysis.store.schema import built_in_classes
 from support.sweeps import ROOT
 
 SOURCES = [file for folder in ("lcs_core", "analysis", "sweeps") for file in (ROOT / folder).rglob("*.py")]

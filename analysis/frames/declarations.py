@@ -15,7 +15,7 @@ from lcs_core import Budget, Record
 from lcs_core.declarations import Declarations
 from lcs_core.parameters import fields_of
 
-from ..store import format_1
+from ..store import earlier_formats
 from ..store.schema import Component, built_in_classes
 
 _SHARED_DEFAULTS = {f"record.{name}": field.default for name, field in fields_of(Record).items()} | {
@@ -50,7 +50,7 @@ def remember(config_id: str, components: Iterable[Component], stored: Iterable[s
     """`stored` is the plan's JSON for the algorithm and for the environment."""
     _places[config_id] = next(_next_place)
     _remembered[config_id] = Declared._make(
-        Declarations.from_json(text) if text else format_1.declarations_for(part.target, part.parameters)
+        Declarations.from_json(text) if text else earlier_formats.declarations_for(part.target, part.parameters)
         for part, text in zip(components, stored, strict=True)
     )
 
@@ -65,9 +65,9 @@ def declared_by_row(frame: pd.DataFrame) -> list[Declared]:
             if found[position] is None and row.get("algorithm") in targets:
                 values = {name.removeprefix("algorithm."): value for name, value in row.items() if pd.notna(value)}
                 found[position] = Declared(
-                    format_1.declarations_for(targets[row["algorithm"]], values), format_1.NOTHING
+                    earlier_formats.declarations_for(targets[row["algorithm"]], values), earlier_formats.NOTHING
                 )
-    return [declared or Declared(format_1.NOTHING, format_1.NOTHING) for declared in found]
+    return [declared or Declared(earlier_formats.NOTHING, earlier_formats.NOTHING) for declared in found]
 
 
 def plan_order(frame: pd.DataFrame) -> pd.Series:

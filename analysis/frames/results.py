@@ -1,5 +1,6 @@
 """A result folder as pandas frames."""
 
+import copy
 import functools
 import json
 from collections.abc import Iterable, Iterator
@@ -25,6 +26,7 @@ from .pooling import pooled
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
 OUTCOME_COLUMNS = [*KEY, "status", "error", *_COUNTS, "metrics", "digest"]
+_RUN_COUNTS = ["planned", "ok", "failed", "missing"]
 _POINTS_AT_ONCE = 1_000_000
 
 
@@ -56,17 +58,37 @@ class Results:
 
     def __init__(self, store: Store) -> None:
         self.path: Place = store.path
-        self._store = store
+        self.store = store
         # Runs before plans: a sweep writes its plan first, so every run that was read has one.
         shards = list(store.read_runs(OUTCOME_COLUMNS))
         self._shards = [shard for shard, _ in shards]
         self._planned = store.planned()
         settings = settings_of(self._planned.values())
-        stored = _stored_runs([table for _, table in shards], settings["config_id"], self.path)
+        self._hold(settings, _stored_runs([table for _, table in shards], settings["config_id"], self.path))
+
+    def _hold(self, settings: pd.DataFrame, stored: pd.DataFrame) -> None:
         self._shard_of_run = stored[[*KEY, "_shard"]]
         self._config_of_run = stored["_config"].to_numpy()
         self.outcomes: pd.DataFrame = stored.drop(columns=["_shard", "_config"])
         self.configs: pd.DataFrame = pd.concat([settings, _counts(stored, self._planned)], axis=1)
+
+    def only(self, configs: Iterable[Planned]) -> "Results":
+        """The part of the folder that has these configurations on their seeds, such as the runs of some stages."""
+        part, planned = copy.copy(self), schema.joined(configs)
+        vars(part).pop("runs", None)
+        settings = self.configs[self.configs["config_id"].isin(list(planned))].drop(columns=_RUN_COUNTS)
+        part._planned = {
+            name: self._planned[name]._replace(seeds=planned[name].seeds) for name in settings["config_id"]
+        }
+        is_kept, seeds = np.zeros(len(self.outcomes), bool), self.outcomes["seed"].to_numpy()
+        bounds = np.searchsorted(self._config_of_run, np.arange(len(self.configs) + 1))
+        for position, config in zip(settings.index, part._planned.values(), strict=True):
+            rows = slice(bounds[position], bounds[position + 1])
+            is_kept[rows] = config.seeds.holds(seeds[rows])
+        places = {"_shard": self._shard_of_run["_shard"], "_config": settings.index.get_indexer(self._config_of_run)}
+        stored = self.outcomes.assign(**places)[is_kept]
+        part._hold(settings.reset_index(drop=True), stored.reset_index(drop=True))
+        return part
 
     @functools.cached_property
     def runs(self) -> pd.DataFrame:
@@ -119,12 +141,12 @@ class Results:
         if config_id not in self._planned:
             raise InputError(f"{self.path} has no configuration {config_id}")
         env = Component.from_json(self._planned[config_id].env)
-        return self._store.asset(env.assets[0]).decode() if env.is_grid else None
+        return self.store.asset(env.assets[0]).decode() if env.is_grid else None
 
     @functools.cached_property
     def commands(self) -> list[str]:
         """The commands that planned the folder's runs, oldest first."""
-        return list(dict.fromkeys(plan.metadata["provenance"]["command"] for plan in self._store.plans()))
+        return list(dict.fromkeys(plan.metadata["provenance"]["command"] for plan in self.store.plans()))
 
     @functools.cached_property
     def provenance(self) -> list[dict[str, Any]]:
@@ -161,7 +183,7 @@ class Results:
             shards, wanted = self._find(pd.concat(moved))
 
     def _find(self, runs: pd.DataFrame) -> tuple[list[StoredFile], pd.DataFrame]:
-        found = {shard: table for shard, table in self._store.read_runs(KEY) if not shard.holds_failures}
+        found = {shard: table for shard, table in self.store.read_runs(KEY) if not shard.holds_failures}
         places = pa.concat_tables([RUNS.empty_table().select(KEY), *found.values()]).to_pandas()
         places["_shard"] = np.repeat(np.arange(len(found)), np.array([*map(len, found.values())], np.int64))
         places = runs.merge(places, on=KEY).drop_duplicates(KEY)
@@ -275,7 +297,7 @@ def _counts(stored: pd.DataFrame, planned: dict[str, Planned]) -> pd.DataFrame:
         missing = config.seeds.count - int(config.seeds.holds(seeds[start:stop]).sum())
         good = int(ok[start:stop].sum())
         rows.append((stop - start + missing, good, stop - start - good, missing))
-    return pd.DataFrame(rows, columns=["planned", "ok", "failed", "missing"], dtype="int64")
+    return pd.DataFrame(rows, columns=_RUN_COUNTS, dtype="int64")
 
 
 def _slices(curves: pa.Table) -> Iterator[pa.Table]:

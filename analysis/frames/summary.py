@@ -1,12 +1,11 @@
 """A row per configuration: its mean with an interval, and every run that the mean does not show."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..store.seeds import Seeds
 from . import swept_settings as sweep
 from .intervals import moments_by, with_interval, with_reasons
 from .metrics import REFERENCES, bounds_of, check_metric, is_setting, own_metrics, references_shown, summary_metrics
@@ -45,29 +44,6 @@ def summarize(results: Results, metric: str | None = None, *, lower_is_better: b
     for name, rows in summary.groupby("metric"):
         warn_about_the_metric(rows, name, rows["mean"], lower_is_better is not None)
     return summary
-
-
-def planned_summary(results: Results, planned: Mapping[str, Seeds] | None = None) -> pd.DataFrame:
-    """The summary of all runs, or of the `planned` seeds of some configurations."""
-    configs, outcomes = results.configs, results.outcomes
-    if planned is not None:
-        configs = configs[configs["config_id"].isin(list(planned))]
-        outcomes = planned_only(outcomes, planned)
-        configs = configs.assign(planned=[planned[config_id].count for config_id in configs["config_id"]])
-    return summary_of(configs, outcomes, None, results.cells)
-
-
-def summary_for_terminal(results: Results, planned: Mapping[str, Seeds] | None = None) -> pd.DataFrame:
-    """`planned_summary` as text."""
-    return as_text(planned_summary(results, planned), TERMINAL_COLUMNS)
-
-
-def planned_only(outcomes: pd.DataFrame, planned: Mapping[str, Seeds]) -> pd.DataFrame:
-    keep, seeds = np.zeros(len(outcomes), bool), outcomes["seed"].to_numpy()
-    for config_id, rows in outcomes.groupby("config_id", sort=False).indices.items():
-        if config_id in planned:
-            keep[rows] = planned[config_id].holds(seeds[rows])
-    return outcomes[keep]
 
 
 def summary_of(

@@ -8,7 +8,7 @@ import pandas as pd
 from ..figures.style import MAX_SERIES
 from ..frames import swept_settings as sweep
 from ..frames.reading import rounded_texts
-from .search import STOPPING_RULE, Search
+from ..stats.searches import Search
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Names:
 
     @cached_property
     def _axes(self) -> pd.DataFrame:
-        return sweep.swept(self.configs).drop(columns=[STOPPING_RULE] * bool(self.search), errors="ignore")
+        return sweep.swept(self.configs).drop(columns=self.search.limit_keys if self.search else [], errors="ignore")
 
     @cached_property
     def _of_the_task(self) -> list[str]:
@@ -46,8 +46,9 @@ class Names:
         """For a sample or a search, whose labels would be long."""
         numbers = sweep.group_numbers(self._axes, self._axes.columns.drop("env")) + 1
         names = ("#" + numbers.astype("str")).mask(self.labels == "defaults", "defaults")
-        if self.search:
-            names.update(self.search.finalists(self.configs))
+        if self.search and self.search.scoring:
+            for name, configs in (("winner", self.search.winner), ("defaults", self.search.defaults)):
+                names.update({config.config_id: name for config in configs})
         return names
 
     def are_numbered(self, configs: pd.DataFrame) -> bool:

@@ -15,12 +15,12 @@ from ..frames.metrics import check_metric, own_metrics
 from ..frames.results import Results
 from ..frames.selection import parse_baseline, select
 from ..stats.comparisons import baselines
+from ..stats.searches import Search, searches_in, sweeps_in
 from ..store.locations import Location, locate
 from .across_tasks import Suite
 from .figure_choice import FigureChoice
 from .names import Names
 from .rules import rules_of
-from .search import Search
 from .study import Study
 
 Limits = tuple[float | None, float | None]
@@ -82,18 +82,34 @@ def write_figure(
 def _study(results: Results, wanted: Sequence[str], metric: str | None, baseline: Sequence[str]) -> Study:
     if results.configs.empty:
         raise InputError(f"{results.path} has no runs, and none are planned")
+    results, search, wanted = _owner(results, wanted)
     configs, settings = select(results.configs, wanted), parse_baseline(baseline)
+    goals = {task.metric for task in search.tasks if task.env in set(configs["env"])} if search else set()
+    metric = metric or (goals.pop() if len(goals) == 1 else None)
     baselines(configs, settings)
     if metric is None and len(own := own_metrics(configs).unique()) > 1:
         raise InputError(f"These environments are judged by {' and '.join(own)}. Select those of one, or give a metric")
     check_metric(results.outcomes, metric := metric or own_metrics(configs).iloc[0])
-    folder = Names(results.configs, Search.of(results))
+    folder = Names(results.configs, search)
     # A label leaves out what the selection holds fixed, which a caption says once. A number stays as in the report.
     names = folder.of(configs) if folder.are_numbered(configs) else Names(configs, None).labels
     study = Study(results, configs, metric, settings, folder.search, names)
     if not study.summary["n"].any():
         raise InputError(f"No selected run has a value of {metric}")
     return study
+
+
+def _owner(results: Results, wanted: Sequence[str]) -> tuple[Results, Search | None, list[str]]:
+    """The search that `search=ID` selects; or else the sweeps, or the only search. And the rest of the selection."""
+    wanted = [wanted] if isinstance(wanted, str) else list(wanted)
+    ids = [text.removeprefix("search=") for text in wanted if text.startswith("search=")]
+    if not ids and (sweeps := sweeps_in(results)):
+        return sweeps, None, wanted
+    searches = searches_in(results)
+    if len(found := [search for search in searches if all(map(search.id.startswith, ids))]) != 1:
+        known = ", ".join(search.id[:8] for search in searches) or "none"
+        raise InputError(f"Choose one search, with --select search=ID. Those of {results.path} are: {known}")
+    return found[0].results, found[0], [text for text in wanted if not text.startswith("search=")]
 
 
 def _places(study: Study) -> dict[str, int]:

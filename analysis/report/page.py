@@ -18,11 +18,12 @@ from ..claims.judging import FILE
 from ..figures import look
 from ..figures.drawing import Drawing
 from ..frames import swept_settings as sweep
-from ..frames.metrics import check_metric, own_metrics
+from ..frames.metrics import check_metric
 from ..frames.reading import rounded_texts
 from ..frames.results import Results
 from ..frames.selection import parse_baseline
 from ..stats.comparisons import baselines
+from ..stats.searches import searches_in, sweeps_in
 from ..store.filesystem import write_file
 from ..store.locations import Place
 from . import tables
@@ -31,7 +32,6 @@ from .explorer import pens
 from .methods import methods
 from .names import Names
 from .parts import Section
-from .search import Search
 from .sections import claims_section, section_of, studies
 from .study import Study
 
@@ -61,14 +61,21 @@ def write_report(results: Results, baseline: Sequence[str] = (), metric: str | N
     if metric is not None:
         check_metric(outcomes, metric)
 
-    search = Search.of(results)
-    naming = Names(configs, search)
-    suite = None if naming.are_numbered(configs) else Suite.of(results, configs, metric, naming.methods)
-    parts, places = list(studies(results, wanted, metric, naming)), naming.places()
-    names = pd.concat([study.names for study in parts])
-    with look.changed(names=names.to_dict(), places=places), _old_objects_set_aside():
-        body = [_finished(section, results.path) for section in _sections(results, suite, parts)]
-    paragraph, bibtex = methods(results, [metric] if metric else own_metrics(configs), bool(search), bool(suite))
+    sweeps, searches = sweeps_in(results), searches_in(results)
+    owners = [(sweeps, Names(sweeps.configs, None))] if sweeps else []
+    owners += [(search.results, Names(search.results.configs, search)) for search in searches]
+    body: list[Section] = []
+    names, places, metrics, file_names, has_suite = pd.Series(dtype="str"), dict[str, int](), [], set[str](), False
+    for own, naming in owners:
+        suite = None if naming.are_numbered(own.configs) else Suite.of(own, own.configs, metric, naming.methods)
+        parts = list(studies(own, wanted, metric, naming))
+        own_names = pd.concat([study.names for study in parts])
+        names, places, has_suite = names.combine_first(own_names), naming.places() | places, has_suite or bool(suite)
+        metrics += [study.metric for study in parts]
+        with look.changed(names=own_names.to_dict(), places=places), _old_objects_set_aside():
+            sections = _sections(own, suite, parts, len(body), file_names)
+            body += [_finished(section, results.path) for section in sections]
+    paragraph, bibtex = methods(results, metrics, bool(searches), has_suite)
 
     axes, failed = sweep.swept(configs), outcomes[outcomes["status"] != "ok"]
     counts = {name: int(configs[name].sum()) for name in ("planned", "ok", "failed", "missing")}
@@ -117,14 +124,15 @@ def _old_objects_set_aside() -> Iterator[None]:
         gc.unfreeze()
 
 
-def _sections(results: Results, suite: Suite | None, parts: list[Study]) -> Iterator[Section]:
-    if (results.path / FILE).exists():
+def _sections(
+    results: Results, suite: Suite | None, parts: list[Study], first: int, file_names: set[str]
+) -> Iterator[Section]:
+    if not first and (results.path / FILE).exists():
         yield claims_section(results)
     if suite:
         yield across_tasks(suite)
-    file_names = set[str]()
     for index in range(len(parts)):
-        yield section_of(parts.pop(0), index, file_names)  # which frees the study's frames
+        yield section_of(parts.pop(0), index, f"section-{first + index + 1}", file_names)  # which frees its frames
 
 
 def _finished(section: Section, folder: Place) -> Section:

@@ -38,9 +38,12 @@ def studies(results: Results, baseline: Mapping[str, str], metric: str | None, n
     """Beyond the sections that get figures, environments are grouped by their metric alone."""
     configs = results.configs
     variant = sweep.group_numbers(configs, sweep.swept(configs).columns.drop(["env", "env_option"], errors="ignore"))
+    goals = {task.env: task.metric for task in names.search.tasks} if names.search else {}
     alike: dict[tuple[str, frozenset[int]], list[str]] = {}
     for env, rows in configs.groupby("env", sort=False):
-        alike.setdefault((metric or own_metrics(rows).iloc[0], frozenset(variant[rows.index])), []).append(env)
+        alike.setdefault(
+            (metric or goals.get(env) or own_metrics(rows).iloc[0], frozenset(variant[rows.index])), []
+        ).append(env)
     groups = [
         (envs[start : start + _ENVS_PER_SECTION], own)
         for (own, _), envs in alike.items()
@@ -54,11 +57,13 @@ def studies(results: Results, baseline: Mapping[str, str], metric: str | None, n
         yield Study(results, rows, own, baseline, names.search, names.of(rows))
 
 
-def section_of(study: Study, index: int, taken: set[str]) -> Section:
+def section_of(study: Study, index: int, anchor: str, taken: set[str]) -> Section:
     """`taken` has the names of the figures so far, and gains this section's."""
     envs, metric = study.configs["env"].unique(), study.metric
     title = ", ".join(envs) if len(envs) <= _ENVS_PER_SECTION else f"{len(envs):,} more environments"
-    section = Section(title, f"section-{index + 1}")
+    if study.search:
+        title = f"Search {study.search.id[:8]}: {title}"
+    section = Section(title, anchor)
     direction = "less" if is_cost(study.configs, metric) else "more"
     section.facts += [
         f"{title_of(study.configs, metric)} ({metric}): {direction} is better.",

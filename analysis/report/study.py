@@ -17,7 +17,7 @@ from ..frames.summary import summary_of
 from ..frames.truncation import CAP
 from ..stats.comparisons import baselines
 from ..stats.scores import against_the_best
-from .search import STOPPING_RULE, Search
+from ..stats.searches import Search
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,15 @@ class Study:
     search: Search | None
     names: pd.Series  # what each configuration is called throughout, by config_id
 
+    @property
+    def _limit_keys(self) -> list[str]:
+        return self.search.limit_keys if self.search else []
+
     @cached_property
     def runs(self) -> pd.DataFrame:
         """Without the settings that all of them share, which are most of a large frame."""
         configs, outcomes = self.configs, self.results.outcomes
-        needed = {"env", "algorithm", *OPTIONS, CAP, STOPPING_RULE, *self.wanted_baseline}
+        needed = {"env", "algorithm", *OPTIONS, CAP, *self._limit_keys, *self.wanted_baseline}
         kept = [
             name for name in filter(is_setting, configs) if name in needed or configs[name].nunique(dropna=False) > 1
         ]
@@ -52,7 +56,7 @@ class Study:
     @cached_property
     def axes(self) -> pd.DataFrame:
         axes = sweep.swept(self.configs)
-        return axes.drop(columns=[STOPPING_RULE] * bool(self.search), errors="ignore")
+        return axes.drop(columns=self._limit_keys, errors="ignore")
 
     @cached_property
     def caveat(self) -> str:
@@ -78,7 +82,7 @@ class Study:
     def comparison(self) -> pd.DataFrame:
         """Of a search, only its winner with the defaults, on the seeds that chose nothing."""
         if self.search:
-            runs = self.search.scoring.runs_of(self.runs) if self.search.scoring else self.runs[:0]
+            runs = self.runs.merge(self.search.fresh.outcomes[["config_id", "seed"]])
             wanted: Mapping[str, str] = {}
         else:
             empty = self.summary.loc[self.summary["n"] == 0, "config_id"]
@@ -102,10 +106,11 @@ class Study:
     def fresh(self) -> pd.DataFrame:
         """The summary of a search's winner and defaults on the seeds that chose nothing."""
         assert self.search
-        assert self.search.scoring
-        scoring = self.search.scoring
-        configs = self.configs[self.configs["config_id"].isin(scoring.config_ids)].assign(planned=scoring.seeds.count)
-        return summary_of(configs, scoring.runs_of(self.runs), self.metric, self.results.cells)
+        fresh = self.search.fresh
+        configs = fresh.configs[fresh.configs["config_id"].isin(self.configs["config_id"])]
+        return summary_of(
+            configs, fresh.runs[fresh.runs["config_id"].isin(configs["config_id"])], self.metric, fresh.cells
+        )
 
     @cached_property
     def is_logarithmic(self) -> bool:
@@ -114,7 +119,7 @@ class Study:
     @cached_property
     def importance(self) -> pd.DataFrame:
         """Empty where fewer than two settings vary, or there are few configurations and nothing can be said."""
-        runs = self.runs.drop(columns=[STOPPING_RULE] * bool(self.search))
+        runs = self.runs.drop(columns=self._limit_keys)
         table = stats.importance(runs, self.metric, log=self.is_logarithmic)
         has_two = table["setting"].groupby(table["env"]).transform("nunique") > 1
         return table[has_two & (self.is_sampled | ~table["note"].str.contains("too few"))]
@@ -122,7 +127,8 @@ class Study:
     @cached_property
     def progress(self) -> pd.DataFrame:
         assert self.search
-        return self.search.progress(self.runs, self.metric, 1 if is_cost(self.configs, self.metric) else -1)
+        progress = self.search.progress(self.metric, is_cost(self.configs, self.metric))
+        return progress[progress["env"].isin(self.configs["env"])]
 
     def _with_missing(self, table: pd.DataFrame) -> pd.DataFrame:
         """A frame of runs cannot know what else was planned."""

@@ -145,9 +145,9 @@ def _replace(writer: Writer, batch: dict[StoredFile, Rows], share: Share) -> Non
 def _remove_twin_plans(store: Store) -> None:
     """Shares that start together may each have stored the plan. The oldest stays."""
     seen = set()
-    for plan in store.plans():
-        about = plan.metadata
-        same = json.dumps([about["runs"], about.get("notes"), about.get("sources"), about["provenance"].get("command")])
+    for stored in store.stages():
+        plan, about = stored.plan, stored.plan.metadata
+        same = json.dumps([about["runs"], stored.stage.json, about.get("sources"), about["provenance"].get("command")])
         if same in seen:
             store.folder.delete(f"plans/{plan.name}")
         seen.add(same)

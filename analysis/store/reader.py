@@ -17,12 +17,14 @@ import pyarrow.parquet as pq
 from lcs_core import InputError
 
 from . import schema
+from .earlier_formats import stage_from
 from .filesystem import Files, open_files
 from .locations import Location, Place
 from .s3 import Url
 from .schema import Planned
 from .seeds import Seeds
 from .shares import WHOLE, Share
+from .stages import Stage
 from .table_schemas import PLANS, TABLES
 
 T = TypeVar("T")
@@ -123,6 +125,19 @@ class StoredFile:
         return file
 
 
+@dataclasses.dataclass(frozen=True, eq=False)
+class StoredStage:
+    """A stage, and the file of its plan."""
+
+    stage: Stage
+    plan: StoredFile
+
+    @functools.cached_property
+    def configs(self) -> list[Planned]:
+        """In the order in which they were planned."""
+        return list(_configs_in(self.plan))
+
+
 class Store:
     """A result folder in a format that this release knows."""
 
@@ -130,6 +145,7 @@ class Store:
         self.folder = open_files(location) if isinstance(location, str | os.PathLike | Url) else location
         self.path = self.folder.path
         self._plans: dict[str, StoredFile] = {}
+        self._stages: dict[str, StoredStage] = {}
         try:
             marker = _read_if_there(self.folder, schema.MARKER)
         except (PermissionError, NotADirectoryError) as error:
@@ -187,6 +203,23 @@ class Store:
                 break
         return [plan for *_, plan in sorted(found) if plan_id is None or plan.metadata["runs"] == plan_id]
 
+    def stages(self) -> list[StoredStage]:
+        """Oldest first."""
+        return [self._stages.get(plan.name) or self._read_stage(plan) for plan in self.plans()]
+
+    def searches(self) -> dict[str, list[StoredStage]]:
+        """The stages of each search, by its id. Both are oldest first."""
+        found: dict[str, list[StoredStage]] = {}
+        for stored in self.stages():
+            if stored.stage.search:
+                found.setdefault(stored.stage.search, []).append(stored)
+        return found
+
+    def _read_stage(self, plan: StoredFile) -> StoredStage:
+        about = plan.metadata
+        stage = Stage.from_stored(about["stage"]) if "stage" in about else stage_from(about, self.asset)
+        return self._stages.setdefault(plan.name, StoredStage(stage, plan))
+
     def divisions(self) -> dict[int, list[str]]:
         """Each number of shares that has been used, with the ids of the plans that were cut into so many."""
         found: dict[int, list[str]] = {}
@@ -196,23 +229,12 @@ class Store:
 
     def planned(self, *plan_ids: str) -> dict[str, Planned]:
         """Every configuration of these plans, or of all, under the labels of its first plan, with the seeds of all."""
-        return despite_removals(
-            lambda: self._planned([plan for plan in self.plans() if not plan_ids or plan.metadata["runs"] in plan_ids])
-        )
 
-    @staticmethod
-    def _planned(plans: list[StoredFile]) -> dict[str, Planned]:
-        seeds_from = functools.cache(Seeds.from_json)
-        found: dict[str, Planned] = {}
-        for plan in plans:
-            columns = {name: _values(column) for name, column in zip(PLANS.names, plan.read(), strict=True)}
-            columns["seeds"] = list(map(seeds_from, columns["seeds"]))
-            for new in map(Planned._make, zip(*columns.values(), strict=True)):
-                if (first := found.setdefault(new.config_id, new)) is not new:
-                    # A plan of format 1 has no options or declarations, and a later one may bring them.
-                    known = (later if value is None else value for value, later in zip(first, new, strict=True))
-                    found[new.config_id] = Planned._make(known)._replace(seeds=first.seeds | new.seeds)
-        return found
+        def read() -> dict[str, Planned]:
+            plans = [plan for plan in self.plans() if not plan_ids or plan.metadata["runs"] in plan_ids]
+            return schema.joined(config for plan in plans for config in _configs_in(plan))
+
+        return despite_removals(read)
 
     def read_runs(
         self,
@@ -298,6 +320,12 @@ def origins_of(shards: Iterable[StoredFile]) -> list[dict[str, Any]]:
 def holds_results(files: Files) -> bool:
     """Whether a folder has plans or runs under names of our making."""
     return any(schema.FILE_NAME.fullmatch(name) for table in ("plans", "runs") for name in files.names(table))
+
+
+def _configs_in(plan: StoredFile) -> Iterator[Planned]:
+    columns = {name: _values(column) for name, column in zip(PLANS.names, plan.read(), strict=True)}
+    columns["seeds"] = list(map(functools.cache(Seeds.from_json), columns["seeds"]))
+    return map(Planned._make, zip(*columns.values(), strict=True))
 
 
 def _several_at_once(read: Callable[[StoredFile], T], shards: list[StoredFile], readers: int) -> Iterator[T]:

@@ -8,7 +8,7 @@ import functools
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import lcs_core
@@ -105,6 +105,17 @@ class Planned(NamedTuple):
     @property
     def components(self) -> tuple[Component, Component]:
         return Component.from_json(self.algorithm), Component.from_json(self.env)
+
+
+def joined(configs: Iterable[Planned]) -> dict[str, Planned]:
+    """By id: each configuration under its first labels, with all of its seeds."""
+    found: dict[str, Planned] = {}
+    for new in configs:
+        if (first := found.setdefault(new.config_id, new)) is not new:
+            # A plan of format 1 has no options or declarations, and a later one may bring them.
+            known = (later if value is None else value for value, later in zip(first, new, strict=True))
+            found[new.config_id] = Planned._make(known)._replace(seeds=first.seeds | new.seeds)
+    return found
 
 
 def flat_parameters(

@@ -13,11 +13,11 @@ from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from lcs_core import InputError
 
 from . import locks, schema
-from .encoding import EncodedShard, encode_shard, parquet
 from .filesystem import DRAFT_NAME, STAGING, Files, refuse_link, write_error
 from .locations import Place
 from .locks import LOCKS
@@ -25,6 +25,7 @@ from .reader import DamagedFile, Store, StoredFile, holds_results
 from .rows import Key, Rows, keys_of, only, rows_of
 from .schema import Planned
 from .shares import WHOLE, Share
+from .stages import Stage
 from .table_schemas import PLANS, TABLES
 
 _RENEWAL_SECONDS = 300
@@ -85,22 +86,23 @@ class Writer:
         configs: Sequence[Planned],
         provenance: Mapping[str, Any],
         sources: Mapping[str, bytes],
-        notes: Mapping[str, Any] | None = None,
+        stage: Stage,
     ) -> str:
-        """Store a plan, unless one with the same runs and notes is there, and return its id.
+        """Store a plan, unless one with the same runs and stage is there, and return its id.
 
         Args:
             configs: Its configurations.
             provenance: What made it.
             sources: The user's YAML files and maps, by their paths.
-            notes: Whatever else is to be kept with it, as JSON can hold it.
+            stage: What it is to the work that it belongs to.
         """
         kinds = {path: "txt" if path.startswith(schema.MAP_SOURCE) else "yaml" for path in sources}
         names = {path: f"{schema.checksum(content)}.{kinds[path]}" for path, content in sources.items()}
-        runs, notes = plan_id(configs), json.loads(json.dumps(notes or {}))
+        runs = plan_id(configs)
 
         def twins() -> list[str]:
-            return [plan.name for plan in self.store.plans(runs) if plan.metadata.get("notes", {}) == notes]
+            alike = (stored for stored in self.store.stages() if stored.plan.metadata["runs"] == runs)
+            return [stored.plan.name for stored in alike if stored.stage.json == stage.json]
 
         is_new = not twins()
         named = {name for plan in self.store.plans() for name in plan.metadata.get("sources", {}).values()}
@@ -108,7 +110,8 @@ class Writer:
         if is_new:
             columns = dict(zip(Planned._fields, zip(*configs, strict=True), strict=True))
             table = pa.table(columns | {"seeds": [config.seeds.json for config in configs]}, schema=PLANS)
-            about = {"format": schema.FORMAT, "runs": runs, "checksums": {}, "sources": names, "notes": notes}
+            about = {"format": schema.FORMAT, "runs": runs, "checksums": {}, "sources": names}
+            about["stage"] = json.loads(stage.json)
             content = parquet(table, stamp(provenance) | about)
             name = f"plan-{schema.checksum(content)}.parquet"
             self._write(f"plans/{name}", content)
@@ -134,11 +137,14 @@ class Writer:
 
     def add_shard(self, kind: str, rows: Rows, metadata: Mapping[str, Any], share: Share) -> str | None:
         """Return its name, or None if there are no rows."""
-        return self._add_encoded(kind, encode_shard(rows, metadata), share) if len(rows.runs) else None
-
-    def add_successes(self, shard: EncodedShard) -> None:
-        """As `add_rows`, for runs that have all succeeded and are encoded already."""
-        self._add_encoded("part", shard, self._share)
+        if not len(rows.runs):
+            return None
+        companions = {table: parquet(getattr(rows, table)) for table in schema.COMPANIONS if len(getattr(rows, table))}
+        checksums = {table: schema.checksum(content) for table, content in companions.items()}
+        runs = parquet(rows.runs, {**metadata, "checksums": checksums})
+        name = f"{kind}-{schema.checksum(runs)}{share.tag}.parquet"
+        self._commit("runs", name, runs, companions)
+        return name
 
     def copy(self, file: StoredFile) -> None:
         companions = {table: file.content(table) for table in schema.COMPANIONS if table in file.metadata["checksums"]}
@@ -212,11 +218,6 @@ class Writer:
     def _plain_files(self, folder: str) -> list[str]:
         return sorted(self._files.times(folder))
 
-    def _add_encoded(self, kind: str, shard: EncodedShard, share: Share) -> str:
-        name = f"{kind}-{schema.checksum(shard.runs)}{share.tag}.parquet"
-        self._commit("runs", name, shard.runs, shard.companions)
-        return name
-
     def _commit(self, table: str, name: str, content: bytes, companions: Mapping[str, bytes]) -> None:
         """The table's own file comes last: until it is there, the companions do not count."""
         for folder, data in (*companions.items(), (table, content)):
@@ -278,3 +279,11 @@ def plan_id(configs: Iterable[Planned]) -> str:
 
 def stamp(provenance: Mapping[str, Any]) -> dict[str, Any]:
     return {"provenance": provenance, "written": datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")}
+
+
+def parquet(table: pa.Table, metadata: Mapping[str, Any] | None = None) -> bytes:
+    """Page checksums serve readers that do not know that a file's name is its checksum."""
+    labelled = table.replace_schema_metadata({schema.METADATA_KEY: json.dumps(metadata)} if metadata else None)
+    sink = pa.BufferOutputStream()
+    pq.write_table(labelled, sink, compression="zstd", write_page_checksum=True, write_statistics=["config_id", "seed"])
+    return bytes(sink.getvalue())

@@ -14,7 +14,6 @@ from lcs_core.jit.cache import TEMPORARY_VARIABLE
 from ..config.cluster import Cluster
 from ..cpus import usable_cpus
 from .base import Backend
-from .local import Local
 from .processes import Processes
 from .ray_pool import RayPool
 from .ray_start import embedded, joined
@@ -34,10 +33,8 @@ def open_backend(cluster: Cluster, engine: Mapping[str, str]) -> Iterator[Backen
         stack.enter_context(_temporary_cache())
         if cluster.kind == "serial":
             yield stack.enter_context(Serial())
-        elif cluster.kind == "processes":
+        elif cluster.kind in ("local", "processes"):
             yield stack.enter_context(Processes(engine, workers))
-        elif cluster.kind == "local":
-            yield stack.enter_context(Local(engine, workers))
         elif cluster.address:
             address = stack.enter_context(joined(cluster.address))
             yield stack.enter_context(RayPool(engine, address, cluster.workers))

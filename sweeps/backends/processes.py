@@ -13,12 +13,6 @@ from ..worker.batch import Batch, Done
 from ..worker.subprocesses import Subprocess
 from .base import Declined, Lost
 
-ALONE_SECONDS = 1.0
-"""How long the first worker computes before the others are started, if nothing is known of the work that is left."""
-
-WORTH_SHARING_SECONDS = 1.5
-"""A new worker takes most of a second to load the engine. With less work left than this, it would finish last."""
-
 MAX_FAILED_STARTS = 3
 
 _PROGRAM = "lcs_sweeps.worker.pool_worker"
@@ -31,32 +25,6 @@ class _Worker(Subprocess):
     batch: Batch | None = None
 
 
-class _Alone:
-    """Decides when the first worker has computed alone for long enough."""
-
-    def __init__(self) -> None:
-        self.busy_seconds = 0.0
-        self._answers = 0
-        self._seconds_left: float | None = None
-        self._is_over = False
-
-    def hear(self, batch: Batch, answer: Done | Lost) -> None:
-        """The first batch pays for what is loaded and solved once, so nothing is concluded from it."""
-        if isinstance(answer, Done) and answer.size:
-            self._answers += 1
-            if self._answers > 1:
-                self._seconds_left = (batch.runs_behind + len(batch) - answer.size) * answer.seconds / answer.size
-
-    def needs_help(self) -> bool:
-        """A forecast that little is left holds only for so long: later runs may be slower, or a new plan may follow."""
-        if self._seconds_left is None:
-            self._is_over |= self.busy_seconds >= ALONE_SECONDS
-        else:
-            is_overdue = self.busy_seconds >= ALONE_SECONDS + WORTH_SHARING_SECONDS
-            self._is_over |= is_overdue or self._seconds_left > WORTH_SHARING_SECONDS
-        return self._is_over
-
-
 class Processes:
     """A batch waits here until a worker is ready and idle, so that none is tied to a worker that is still starting."""
 
@@ -64,7 +32,6 @@ class Processes:
         self._engine, self._most = dict(engine), workers
         self._workers: list[_Worker] = []
         self._waiting: deque[Batch] = deque()
-        self._alone = _Alone()
         self._failed_starts = 0
         _allow_open_files(2 * workers + 256)
 
@@ -76,29 +43,25 @@ class Processes:
         self.close()
 
     def capacity(self) -> int:
-        return self._most if self._alone.needs_help() else 1
+        return self._most
 
-    def in_flight(self) -> int:
+    def _in_flight(self) -> int:
         return len(self._waiting) + sum(worker.batch is not None for worker in self._workers)
 
     def submit(self, batch: Batch) -> None:
         self._waiting.append(batch)
 
-    def collect(self, wait_seconds: float = _WAIT_SECONDS) -> list[tuple[Batch, Done | Lost | Declined]]:
-        while len(self._workers) < min(self.in_flight(), self._most):
+    def collect(self) -> list[tuple[Batch, Done | Lost | Declined]]:
+        while len(self._workers) < min(self._in_flight(), self._most):
             self._start_worker()
         self._hand_out()
-        started = time.monotonic()
-        readable = connection.wait([worker.pipe for worker in self._workers], wait_seconds)
-        if any(worker.batch for worker in self._workers):
-            self._alone.busy_seconds += time.monotonic() - started
+        readable = connection.wait([worker.pipe for worker in self._workers], _WAIT_SECONDS)
         answers: list[tuple[Batch, Done | Lost | Declined]] = []
         with interrupts.held():
             for worker in list(self._workers):
                 worker.forward_output()
                 if worker.pipe in readable and (answer := self._hear(worker)) and worker.batch:
                     answers.append((worker.batch, answer))
-                    self._alone.hear(worker.batch, answer)
                     worker.batch = None
         self._hand_out()  # a worker that has just become ready must not wait for what the driver does next
         return answers

@@ -92,12 +92,12 @@ class RayPool:
     def submit(self, batch: Batch) -> None:
         self._send(_Order(batch, []))
 
-    def collect(self, wait_seconds: float = _WAIT_SECONDS) -> list[tuple[Batch, Done | Lost | Declined]]:
+    def collect(self) -> list[tuple[Batch, Done | Lost | Declined]]:
         tasks, started = list(self._orders), time.monotonic()
-        ready, _ = self._ray.wait(tasks, timeout=wait_seconds) if tasks else ([], [])
+        ready, _ = self._ray.wait(tasks, timeout=_WAIT_SECONDS) if tasks else ([], [])
         if ready:
             # A wait costs in proportion to the tasks in flight, so on a large cluster each gathers many answers.
-            time.sleep(max(min(len(tasks) * 1e-3, wait_seconds) - (time.monotonic() - started), 0))
+            time.sleep(max(min(len(tasks) * 1e-3, _WAIT_SECONDS) - (time.monotonic() - started), 0))
             ready, _ = self._ray.wait(tasks, num_returns=len(tasks), timeout=0)
         answers = []
         with interrupts.held():

@@ -11,7 +11,8 @@ from ..terminal.display import note, say
 
 
 def main(arguments: Namespace) -> bool:
-    plan, folder, *_ = sweep.prepare(arguments.overrides, arguments.config_dir)
+    plan, invocation = sweep.prepare(arguments.overrides, arguments.config_dir)
+    folder = invocation.folder
     stored_runs = StoredRuns(existing_store(folder), plan.share)
     for damage in stored_runs.damaged:
         note(f"Warning: {damage}")

@@ -16,13 +16,14 @@ def main(arguments: Namespace) -> bool:
     overrides, config_dir = arguments.overrides, arguments.config_dir
     if any(override.lstrip("+~").partition("=")[0] == "experiment" for override in overrides):
         raise InputError("lcs reproduce runs the papers' experiments. For another, use lcs run experiment=NAME")
-    prepared = sweep.prepare(["experiment=reproduce", *overrides], config_dir)
-    if prepared.plan.share != WHOLE:
+    plan, invocation = sweep.prepare(["experiment=reproduce", *overrides], config_dir)
+    if plan.share != WHOLE:
         raise InputError(
             "The claims need every run. Compute each share with lcs run experiment=reproduce share=I/N, and then give "
             "lcs reproduce the same settings without share"
         )
-    result = sweep.complete(prepared, sweep.command_line("reproduce", overrides, config_dir), arguments.quiet)
+    invocation = invocation._replace(command=sweep.command_line("reproduce", overrides, config_dir))
+    result = sweep.complete(plan, invocation, arguments.quiet)
     results = load(result)
     claims = write_claims(results)
     report = write_report(results)

@@ -63,8 +63,8 @@ class Blueprint:
                 "another option, `defaults: [NAME, _self_]`"
             )
         self.built_in = self.target.startswith("lcs_core.")
-        self._data_files = [str(name) for name in (data_files if isinstance(data_files, list) else [data_files])]
-        self.source = None if self.built_in else plugins.find(self.target, folders, self._data_files)
+        self.data_files = [str(name) for name in (data_files if isinstance(data_files, list) else [data_files])]
+        self.source = None if self.built_in else plugins.find(self.target, folders, self.data_files)
         self.pack = self.source.pack if self.source else None
         with as_bad_input(f"{group}={option}"), plugins.importing_from(self.pack):
             self._make = target_named(self.target)
@@ -166,7 +166,7 @@ class Blueprint:
 
     def _files_in(self, arguments: Mapping[str, Any]) -> dict[str, str]:
         """The checksum of each file that they name. Those under `_files_` are part of the plug-in's source."""
-        names = (text for text in texts_in(arguments) if text not in self._data_files)
+        names = (text for text in texts_in(arguments) if text not in self.data_files)
         return {name: found for name in names if (found := self._checksum_of(name))}
 
     def _instantiate(self, given: dict[str, Any]) -> Any:

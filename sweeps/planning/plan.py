@@ -15,6 +15,7 @@ from lcs_analysis.store.locations import Place
 from lcs_analysis.store.schema import Planned
 from lcs_analysis.store.seeds import Seeds
 from lcs_analysis.store.shares import WHOLE, Share
+from lcs_analysis.store.stages import Stage
 from lcs_core import Budget, InputError, Parameters, Record, Spaces
 from lcs_core.errors import ParameterError, count
 from lcs_core.parameters import fields_of, without_neutral_values
@@ -45,7 +46,8 @@ class Plan:
     warnings: tuple[str, ...] = ()
     stored: bool = False  # it was read from the folder that it is for
     sources: dict[str, bytes] = dataclasses.field(default_factory=dict)  # the user's YAML files and maps, by path
-    notes: dict[str, Any] = dataclasses.field(default_factory=dict)  # what else to store with it, as JSON can hold it
+    stage: Stage = dataclasses.field(default_factory=Stage)  # what it is to the work that it belongs to
+    run_timeout: float | None = None  # in seconds, unless the cluster has one
     share: Share = WHOLE  # the part that this command computes. The configurations are those of the whole sweep
     neutral: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)  # values, by target and parameter
     corrected: frozenset[str] = frozenset()  # the keys whose default is not neutral, and which the user did not type

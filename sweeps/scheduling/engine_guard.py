@@ -47,7 +47,8 @@ def _check(store: Store, stored_runs: StoredRuns, plan: Plan, backend: Backend, 
             for config_id, config in store.planned().items()
             if trust.allows(config, store) and not replay.obstacle_to(config)
         }
-        planned |= {config.config_id: config for config in plan.configs}
+        if not plan.stored:  # then the user's own command names them
+            planned |= {config.config_id: config for config in plan.configs}
         growing = {config.config_id for config in plan.configs if stored_runs.is_unfinished(config)}
         if not (expected := replay.stored_results(_sample(shards, planned, growing))):
             continue

@@ -17,6 +17,7 @@ import numpy as np
 from lcs_analysis.store.filesystem import open_files, write_error
 from lcs_analysis.store.locations import Place, locate
 from lcs_analysis.store.shares import WHOLE
+from lcs_analysis.store.stages import Stage
 from lcs_analysis.store.stored_runs import StoredRuns
 from lcs_analysis.store.writer import Writer, plan_id
 from lcs_core import InputError
@@ -39,18 +40,22 @@ _LOG_NAME = re.compile(r"\d+_\d+\.log")
 _ENDING_SECONDS = 60  # how long to wait for jobs that are neither running nor gone
 
 
+def check(plan: Plan) -> None:
+    """Raise InputError if no jobs could be submitted for it."""
+    if plan.share != WHOLE:
+        raise InputError("cluster=slurm cuts the sweep into shares itself. Leave out share, and set cluster.jobs")
+    slurm.require_slurm()
+
+
 def run_as_job_array(
     plan: Plan, writer: Writer, stored_runs: StoredRuns, cluster: Cluster, origin: Mapping[str, Any], quiet: bool
 ) -> SweepResult:
     """Submit a job for each share that lacks runs and has none yet, and follow all of them to their end.
 
     Raises:
-        InputError: SLURM is not there, or refuses the jobs.
+        InputError: SLURM refuses the jobs.
         SweepError: The jobs have ended, and some left runs undone.
     """
-    if plan.share != WHOLE:
-        raise InputError("cluster=slurm cuts the sweep into shares itself. Leave out share, and set cluster.jobs")
-    slurm.require_slurm()
     submission = _Submission(plan, writer, stored_runs, cluster)
     watch = JobWatch(plan, writer, stored_runs, submission.logs, origin["command"], quiet)
     try:
@@ -78,11 +83,9 @@ class _Submission:
         self._prefix = "lcs-" + hashlib.sha256(ascii(self.folder).encode()).hexdigest()[:10]
 
     def store_plan(self, origin: Mapping[str, Any]) -> None:
-        """With its maps and plug-ins, since the jobs have only the folder to go by."""
-        plan = self._plan
-        self._writer.add_assets(plan.assets)
-        if not (plan.stored and self._writer.store.plans(self._plan_id)):
-            self._writer.add_plan(plan.configs, origin, plan.sources, plan.notes)
+        """The jobs have only the folder to go by, and take one plan. These runs may be those of several stages."""
+        if not self._writer.store.plans(self._plan_id):
+            self._writer.add_plan(self._plan.configs, origin, {}, Stage("jobs"))
 
     def join_or_submit(self, watch: JobWatch, quiet: bool) -> None:
         queued = self._queued()

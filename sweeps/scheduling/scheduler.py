@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from lcs_analysis.store.encoding import EncodedShard
 from lcs_analysis.store.rows import Rows
 from lcs_core.errors import count
 
@@ -18,7 +17,6 @@ def drain(
     backend: Backend,
     receive: Callable[[Rows], None],
     tick: Callable[[], None],
-    receive_encoded: Callable[[EncodedShard], None] | None = None,
     on_compiled: Callable[[], None] = lambda: None,
 ) -> None:
     """Every run is received exactly once, as a result or a failure. `tick` is called between waits."""
@@ -36,12 +34,7 @@ def drain(
                     queue.finished(batch, answer)
                     if answer.compiled:
                         on_compiled()
-                    if not isinstance(answer.rows, EncodedShard):
-                        receive(answer.rows)
-                    elif receive_encoded:
-                        receive_encoded(answer.rows)
-                    else:
-                        receive(answer.rows.decode())
+                    receive(answer.rows)
                 elif not isinstance(answer, Lost):
                     queue.put_back(batch)
                 elif given_up := queue.lost(batch, answer.cause):

@@ -16,13 +16,13 @@ FIRST_OWN_SEED = 10**9
 """Seeds from here on choose the winner, and only those below may score it."""
 
 _RACE_SHARE = 0.15
-_RACE_STAGES = 3
+_RACE_HEATS = 3
 _MIN_RACE_RUNS = 12
 MAX_FINALISTS = 16
 _ROUNDS_PER_FURTHER_SEED = 10
 
 
-class Stage(NamedTuple):
+class Heat(NamedTuple):
     """Of the race: so many settings, each on so many new seeds."""
 
     settings: int
@@ -49,7 +49,7 @@ def race_runs(runs: int) -> int:
 
 
 def least_race_runs(finalists: int) -> int:
-    return _RACE_STAGES * finalists
+    return _RACE_HEATS * finalists
 
 
 def finalists_for(runs: int) -> int:
@@ -57,8 +57,8 @@ def finalists_for(runs: int) -> int:
     return min(max(runs // 15, 3), MAX_FINALISTS)
 
 
-def race_stages(runs: int, finalists: int) -> list[Stage]:
-    """Each stage has the better half of the one before, and an equal share of the runs."""
-    sizes = [math.ceil(finalists / 2**stage) for stage in range(_RACE_STAGES)]
+def race_heats(runs: int, finalists: int) -> list[Heat]:
+    """Each heat has the better half of the one before, and an equal share of the runs."""
+    sizes = [math.ceil(finalists / 2**heat) for heat in range(_RACE_HEATS)]
     sizes = [size for size in sizes if size > 1] or [1]
-    return [Stage(size, max(runs // len(sizes) // size, 1)) for size in sizes]
+    return [Heat(size, max(runs // len(sizes) // size, 1)) for size in sizes]

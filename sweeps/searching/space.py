@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ..config.intervals import Interval
+from ..terminal.search import value_text
 
 Point: TypeAlias = list[float]
 Setting: TypeAlias = dict[str, Any]  # by key, such as "algorithm.tau"
@@ -49,7 +50,7 @@ class Choice:
         return [float(axis == index) for axis in range(self.width)]
 
     def __str__(self) -> str:
-        return ",".join(map(text_of, self.values))
+        return ",".join(map(value_text, self.values))
 
 
 Dimension: TypeAlias = Interval | Choice
@@ -105,12 +106,8 @@ class Space:
         return {key: "low" if share < 0.5 else "high" for key, share in shares.items() if not EDGE < share < 1 - EDGE}
 
 
-def text_of(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
-
-
 def described(setting: Setting) -> str:
-    return " ".join(f"{key.removeprefix('algorithm.')}={text_of(value)}" for key, value in setting.items())
+    return " ".join(f"{key.removeprefix('algorithm.')}={value_text(value)}" for key, value in setting.items())
 
 
 def _are_numbers(values: Sequence[Any]) -> bool:

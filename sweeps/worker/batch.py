@@ -3,9 +3,8 @@
 import itertools
 import time
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lcs_analysis.store.encoding import EncodedShard, encode_shard
 from lcs_analysis.store.rows import Rows
 from lcs_analysis.store.schema import Planned
 from lcs_core import jit
@@ -18,9 +17,6 @@ from .rows import tabulate
 
 MAX_SECONDS = 2.5
 """A batch that is still going by then hands back the rest: the next configuration may be far slower than the last."""
-
-MIN_RUNS_TO_ENCODE = 500
-"""Fewer are not worth a shard of their own. Runs that slow cost the driver little beside what they cost a worker."""
 
 MAX_VALUES = 2_000_000
 """Curve points and rules, after which a batch also hands back the rest."""
@@ -37,10 +33,7 @@ class Batch:
     assets: Assets
     run_timeout: float | None
     losses: int = 0  # how often a worker or a node has died with these runs
-    seconds_behind: float = 0.0  # an estimate of the work that was still queued when this batch was cut; 0 if unknown
     stretch: float = 1.0  # how many times as long as a sweep's first batches this one may last
-    metadata: dict[str, Any] | None = None  # given a shard's metadata, the worker may encode the rows as one
-    runs_behind: int = 0  # the runs that were still queued when this batch was cut
 
     def __len__(self) -> int:
         return sum(len(job.seeds) for job in self.jobs)
@@ -54,13 +47,13 @@ class Batch:
 class Done(NamedTuple):
     """The first `size` runs of a batch."""
 
-    rows: Rows | EncodedShard
+    rows: Rows
     seconds: float
     compiled: bool = False  # one of them waited for code to be compiled or loaded
 
     @property
     def size(self) -> int:
-        return self.rows.size if isinstance(self.rows, EncodedShard) else len(self.rows.runs)
+        return len(self.rows.runs)
 
 
 def run_batch(batch: Batch) -> Done:
@@ -73,8 +66,6 @@ def run_batch(batch: Batch) -> Done:
 
     def done() -> Done:
         rows, compiled = tabulate(outcomes), any(outcome.compiled for *_, outcome in outcomes)
-        if batch.metadata and rows.runs["error"].null_count == len(outcomes) >= MIN_RUNS_TO_ENCODE:
-            return Done(encode_shard(rows, batch.metadata), elapsed(), compiled)
         return Done(rows, elapsed(), compiled)
 
     try:

@@ -11,7 +11,7 @@ import pytest
 import lcs_core
 from lcs_analysis import load
 from lcs_analysis.store import schema
-from lcs_analysis.store.format_1 import built_in_classes
+from lcs_analysis.store.schema import built_in_classes
 from lcs_analysis.store.seeds import Seeds
 from lcs_analysis.store.table_schemas import PLANS, TABLES
 

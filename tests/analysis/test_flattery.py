@@ -9,7 +9,6 @@ from lcs_analysis import load, stats, summarize
 from lcs_analysis.frames.reading import number
 from lcs_analysis.frames.remarks import remarks
 from lcs_analysis.report import write_report
-from lcs_analysis.store.seeds import Seeds
 from lcs_sweeps import sweep
 from lcs_sweeps.terminal.summary import show_summary
 
@@ -115,7 +114,7 @@ def test_an_accuracy_from_other_rewards_is_doubted(folder, accuracy):
 def test_the_terminal_says_what_to_be_wary_of(folder, capsys):
     ids = [folder.add([3, 3], tau=tau) for tau in (0, 0.1)]
     ids.append(folder.add([{"final_steps": 2, "truncated": 50}] * 2, tau=0.2))
-    show_summary(folder.load(), dict.fromkeys(ids, Seeds(((0, 2),))))
+    show_summary(folder.load())
     said = capsys.readouterr().out
     for words in ("flatter 2 runs", "ranks after those", "first place in woods1 (2 at 3.00)", "all runs are equal"):
         assert words in said

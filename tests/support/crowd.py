@@ -22,7 +22,7 @@ from lcs_analysis import load
 from lcs_analysis.store.filesystem import LocalFiles
 from lcs_analysis.store.s3 import S3Files
 from lcs_sweeps import cli
-from lcs_sweeps.scheduling import driver, queue
+from lcs_sweeps.scheduling import intake, queue
 
 WRITERS = 8
 A_PASS = 0  # in the pipe of events, where any other number is the id of a process that is about to write or delete
@@ -83,7 +83,7 @@ def main(folder, kills, *overrides):
     rng, kills, (events, pipe) = random.Random(0), int(kills), os.pipe()
     for cls in (LocalFiles, S3Files):
         cls.write, cls.delete = reporting(cls.write, pipe), reporting(cls.delete, pipe)
-    mock.patch.object(driver, "_COMMIT_SECONDS", (0, 0)).start()
+    mock.patch.object(intake, "_COMMIT_SECONDS", (0, 0)).start()
     mock.patch.object(queue, "MAX_RUNS", 2).start()
 
     def writer(number):

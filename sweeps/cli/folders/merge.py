@@ -4,6 +4,8 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
+from lcs_analysis import load
+from lcs_analysis.stats.searches import searches_in
 from lcs_analysis.store import integrity
 from lcs_analysis.store.filesystem import open_files
 from lcs_analysis.store.locations import Place
@@ -16,6 +18,7 @@ from lcs_core.errors import count
 
 from ... import interrupts, provenance
 from ...scheduling.stopping import stopped
+from ...searching.presets import write_presets
 from ...terminal.display import note, say
 
 
@@ -36,6 +39,8 @@ def main(arguments: Namespace) -> bool:
                 writer.forget_superseded_failures()
         except OSError as error:
             raise stopped(error, out) from error
+        if writer.store.searches():
+            write_presets(writer.store, searches_in(load(out)))
         merged = StoredRuns(writer.store)
         total = sum(map(len, merged.seeds.values())) + len(merged.errors)
     say(f"{out} has {count(total, 'run')}. {count(repeated, 'duplicate')} left out.")

@@ -2,25 +2,47 @@
 
 from argparse import Namespace
 
+from lcs_analysis import load
+from lcs_analysis.stats.searches import searches_in, sweeps_in
 from lcs_analysis.store.reader import Store
 from lcs_analysis.store.shares import WHOLE
-from lcs_analysis.store.stored_runs import StoredRuns
 
 from ...components.trust import Trust
 from ...config.request import read_resumption
-from ...scheduling.sweep import command_line, resume_sweep
-from ...searching.search import resume_search
-from ...searching.steps import stored_steps
+from ...scheduling import sweep
+from ...scheduling.resuming import finish_stages
+from ...scheduling.runner import Invocation
+from ...searching.presets import write_presets
+from ...searching.resuming import resume_searches
+from ...searching.search import announce
+from ...terminal.summary import show_summary
 
 
 def main(arguments: Namespace) -> bool:
     cluster, share, plan_id = read_resumption(arguments.overrides, arguments.config_dir)
-    command = command_line("resume", [arguments.folder, *arguments.overrides], arguments.config_dir)
+    command = sweep.command_line("resume", [arguments.folder, *arguments.overrides], arguments.config_dir)
     store, quiet = Store(arguments.folder), arguments.quiet
     trust = Trust(arguments.trust, arguments.config_dir, frozenset(arguments.trusted))
-    if not (share or plan_id) and stored_steps(store):
-        if StoredRuns(store).damaged:
-            resume_sweep(store, cluster, command, trust, quiet=True)
-        # Before any failed run is tried again, so that the search goes on as if it had never stopped.
-        quiet |= resume_search(store, arguments.overrides, trust, quiet) is not None
-    return not resume_sweep(store, cluster, command, trust, quiet, share or WHOLE, plan_id).failed
+    invocation = Invocation(store.folder, cluster, command, trust, share or WHOLE)
+    has_searches = not (share or plan_id) and bool(store.searches())
+    if has_searches:  # before any failed run is tried again, so that they go on as if they had never stopped
+        resume_searches(invocation, quiet)
+    result, plan = finish_stages(invocation, plan_id, quiet)
+    if has_searches:
+        _conclude_searches(store, quiet)
+    elif not quiet:
+        sweep.summarize(result, plan)
+    return not result.failed
+
+
+def _conclude_searches(store: Store, quiet: bool) -> None:
+    results = load(store.path)
+    searches = searches_in(results)
+    write_presets(store, searches)
+    if quiet:
+        return
+    if sweeps := sweeps_in(results):
+        show_summary(sweeps)
+    for search in searches:
+        if search.scoring:
+            announce(search, searches)

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from lcs_analysis import load
+from lcs_analysis.stats.searches import searches_in
 from lcs_analysis.store import integrity
 from lcs_analysis.store.reader import Store
 from lcs_analysis.store.rows import Key
@@ -15,6 +17,7 @@ from lcs_core.errors import count
 
 from ...terminal.configurations import show_configurations
 from ...terminal.display import say
+from ...terminal.search import value_text
 
 _ERRORS_SHOWN = 10
 
@@ -46,6 +49,7 @@ def main(arguments: Namespace) -> bool:
     totals = ", ".join(f"{sum(numbers):,} {name}" for name, numbers in columns.items())
     say(f"{store.path}: {count(len(planned), 'configuration')}; {totals}")
 
+    _show_searches(store, stored_runs)
     abandoned = integrity.abandoned(stored_runs, planned)
     _show_shares(store, stored_runs, abandoned)
     errors = {key: error for key, error in stored_runs.errors.items() if key[0] not in abandoned}
@@ -58,6 +62,22 @@ def main(arguments: Namespace) -> bool:
     if any(any(counts[config_id][1:]) for config_id in planned.keys() - abandoned):
         say(f"\nUnless a sweep is still running, finish with: lcs resume {shlex.quote(str(store.path))}")
     return not (errors or problems)
+
+
+def _show_searches(store: Store, stored_runs: StoredRuns) -> None:
+    if stored_runs.damaged or not store.searches():
+        return
+    for search in searches_in(load(store.path)):
+        goals = dict.fromkeys(
+            f"{task.metric} ({'less' if task.lower_is_better else 'more'} is better)" for task in search.tasks
+        )
+        state = "has ended" if search.has_ended else f"has come to its {search.stages[-1].stage.role}"
+        winner = (
+            f" Its winner: {' '.join(f'{key}={value_text(value)}' for key, value in search.best.items())}"
+            if search.scoring
+            else ""
+        )
+        say(f"Search {search.id[:8]}, by {' and '.join(goals)}, {state}.{winner}")
 
 
 def _show_shares(store: Store, stored_runs: StoredRuns, abandoned: set[str]) -> None:

@@ -10,9 +10,9 @@ from lcs_analysis import figures, load, stats, summarize
 from lcs_analysis.figures import lettering
 from lcs_analysis.figures.drawing import file_name
 from lcs_analysis.frames.reading import rounded_texts
-from lcs_analysis.frames.summary import summary_for_terminal
 from lcs_analysis.frames.swept_settings import labels, matching, swept
 from lcs_core import InputError
+from support.summaries import summary_for_terminal
 from support.sweeps import ROOT
 
 CURVE = {"curves": {"steps": [9, 3]}}

@@ -5,10 +5,11 @@ import sys
 import pytest
 
 from lcs_analysis.frames.reading import number
-from lcs_analysis.frames.summary import summarize, summary_for_terminal
+from lcs_analysis.frames.summary import summarize
 from lcs_analysis.frames.swept_settings import labels, swept
 from lcs_analysis.store.seeds import Seeds
 from lcs_core import GridWorld, InputError
+from support.summaries import summary_for_terminal
 
 
 def test_the_interval_is_students(folder):
@@ -76,7 +77,10 @@ def test_references_are_exact_whatever_the_number_of_runs(folder):
 def test_only_the_planned_configurations_and_seeds_are_shown(folder):
     wanted = folder.add([1, 3, 100], tau=0.2)
     folder.add([5, 5, 5])
-    table = summary_for_terminal(folder.load(), {wanted: Seeds(((0, 2), (7, 8)))})
+    results = folder.load()
+    table = summary_for_terminal(
+        results.only([results.store.planned()[wanted]._replace(seeds=Seeds(((0, 2), (7, 8))))])
+    )
     assert table[["n", "final_steps", "missing"]].to_numpy().tolist() == [["2", "2.00", "1"]]
 
 

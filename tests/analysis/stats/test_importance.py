@@ -10,9 +10,8 @@ from scipy.stats import qmc
 
 from lcs_analysis import stats
 from lcs_analysis.frames.summary import TERMINAL_COLUMNS, width_of
-from lcs_analysis.store.seeds import Seeds
 from lcs_core import InputError
-from lcs_sweeps.terminal.overview import overview
+from lcs_sweeps.terminal.summary import overview
 
 
 def runs_at(points, values, noise, seeds=3, seed=0):
@@ -130,13 +129,11 @@ def test_the_logarithm_makes_a_product_additive_and_refuses_zero():
 
 def test_the_terminal_shows_the_best_of_a_sample_and_what_matters(folder):
     names = [f"parameter_{letter}" for letter in "abcdefghi"]
-    ids = [
+    for x in sample(32, 9):
         folder.add(
             [3 + 4 * x[8] + x[0], 3.1 + 4 * x[8] + x[0]], algorithm="mine", **dict(zip(names, x.tolist(), strict=True))
         )
-        for x in sample(32, 9)
-    ]
-    table, notes = overview(folder.load(), dict.fromkeys(ids, Seeds(((0, 2),))))
+    table, notes = overview(folder.load())
     assert (len(table), width_of(table) <= TERMINAL_COLUMNS) == (10, True)
     assert {"parameter_i", "parameter_a", "final_steps"} <= set(table)
     assert notes[0].startswith("These are the best 10 of 32")

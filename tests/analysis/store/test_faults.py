@@ -65,12 +65,12 @@ def test_each_of_the_writers_file_operations_may_fail(lcs):
     for turn in itertools.count():
         shutil.rmtree("o", ignore_errors=True)
         with failing(turn, is_lasting=False) as failed, contextlib.suppress(SweepError):
-            complete(request, "lcs run", quiet=True)
+            complete(*request, quiet=True)
             assert failed in ([], ["flock"], ["delete"])  # but for a lock and the sign, no failure goes unreported
         if not failed:
             break
         met.add(failed[0])
-        complete(request, "lcs run", quiet=True)
+        complete(*request, quiet=True)
         assert (every_row("o"), list(Path("o", STAGING).iterdir())) == (expected, []), (turn, failed)
     assert met >= {"exists", "names", "read", "write", "make_folder", "fsync", "replace", "flock"}
 

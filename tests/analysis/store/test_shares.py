@@ -86,10 +86,10 @@ def test_a_share_reads_few_of_the_others_shards(lcs, monkeypatch):
 @pytest.mark.slow
 def test_a_stored_plan_is_computed_from_the_folder_alone_and_apart_from_the_others(lcs):
     for env in ("maze4", "woods1"):
-        request = prepare([*SWEEP, f"env={env}", "out=o"], None)
-        with Writer(request.folder) as writer:
-            writer.add_assets(request.plan.assets)
-            plan = writer.add_plan(request.plan.configs, provenance.describe("lcs run"), {})
+        whole, invocation = prepare([*SWEEP, f"env={env}", "out=o"], None)
+        with Writer(invocation.folder) as writer:
+            writer.add_assets(whole.assets)
+            plan = writer.add_plan(whole.configs, provenance.describe("lcs run"), {}, whole.stage)
             writer.add_division([plan] * (env == "woods1"), 2)
     assert "0 of 2 shares are finished. Unfinished: 0-1" in lcs("status", "o").out
     store = Store(shutil.move("o", "moved"))

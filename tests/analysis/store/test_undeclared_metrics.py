@@ -1,10 +1,10 @@
 """A newer built-in algorithm gives no meaning to the metrics of a plug-in that declares none."""
 
-from lcs_analysis.store.format_1 import undeclared_metric
+from lcs_analysis.store.earlier_formats import undeclared_metric
 from lcs_core import YACS, ZCS, Metric
 
 
-def test_a_name_keeps_the_meaning_that_it_had_in_format_1():
+def test_a_name_keeps_the_meaning_that_it_had_in_earlier_formats():
     assert undeclared_metric("classifiers") == YACS.declared_metrics["classifiers"]
     assert undeclared_metric("generality") == ZCS.declared_metrics["generality"]
 

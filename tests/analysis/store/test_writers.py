@@ -12,6 +12,7 @@ from lcs_analysis import load
 from lcs_analysis.store import locks
 from lcs_analysis.store.filesystem import LocalFiles, open_files
 from lcs_analysis.store.reader import Store
+from lcs_analysis.store.stages import Goal, Stage
 from lcs_analysis.store.writer import Writer
 from lcs_sweeps import sweep
 from support.sweeps import QUICK, assert_same_results, planned, shards
@@ -90,16 +91,17 @@ def test_writers_that_start_together_leave_one_plan(lcs, monkeypatch):
     configs = planned(*QUICK).configs
     with Writer(open_files("o")) as early, Writer(open_files("o")) as late:
         real = late.add_assets
-        monkeypatch.setattr(late, "add_assets", lambda assets: (early.add_plan(configs, {}, {}), real(assets)))
-        late.add_plan(configs, {}, {})
+        monkeypatch.setattr(late, "add_assets", lambda assets: (early.add_plan(configs, {}, {}, Stage()), real(assets)))
+        late.add_plan(configs, {}, {}, Stage())
     assert len(shards("o", "plans")) == 1
 
 
-def test_notes_are_kept_with_a_plan(lcs):
+def test_each_stage_is_kept_once_with_its_plan(lcs):
+    first, second = (Stage("round", "abc", goals=(Goal("knowledge", "more"),), details={"number": n}) for n in (1, 2))
     with Writer(open_files("o")) as writer:
-        for notes in ({"round": (1, 2)}, {"round": (1, 2)}, {"round": 3}):
-            writer.add_plan(planned(*QUICK).configs, {}, {}, notes)
-    assert [plan.metadata["notes"] for plan in Store("o").plans()] == [{"round": [1, 2]}, {"round": 3}]
+        for stage in (first, first, second):
+            writer.add_plan(planned(*QUICK).configs, {}, {}, stage)
+    assert [stored.stage for stored in Store("o").stages()] == [first, second]
 
 
 def test_a_file_system_that_cannot_sync_a_folder_works(lcs, monkeypatch):

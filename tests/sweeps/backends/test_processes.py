@@ -25,13 +25,8 @@ def workers_of(pid):
     return [child for child, command in descendants(pid).items() if "pool_worker" in command]
 
 
-@pytest.fixture
-def at_once(monkeypatch):
-    monkeypatch.setattr(processes, "ALONE_SECONDS", 0)
-
-
 @pytest.mark.parametrize("cluster", ["processes", "local"])
-def test_a_small_sweep_gives_the_serial_bits_without_ray_and_leaves_nothing(lcs, at_once, monkeypatch, cluster):
+def test_a_small_sweep_gives_the_serial_bits_without_ray_and_leaves_nothing(lcs, monkeypatch, cluster):
     overrides = ["algorithm.tau=0,0.1", "env=woods1,maze4", "budget.episodes=200", "record.population=true", "seeds=9"]
     monkeypatch.setitem(sys.modules, "ray", None)
     before = dict(os.environ)
@@ -79,7 +74,7 @@ def test_one_allowed_cpu_has_one_worker_which_is_replaced_if_killed_and_nohup_is
     assert set(load(tmp_path / "o").runs.status) == {"ok"}
 
 
-def test_workers_say_compiling_once_and_share_the_code_even_if_the_cache_is_read_only(lcs, at_once, monkeypatch):
+def test_workers_say_compiling_once_and_share_the_code_even_if_the_cache_is_read_only(lcs, monkeypatch):
     monkeypatch.setenv("LCS_CACHE_DIR", str(write("file", "").resolve() / "cache"))
     done = lcs("run", "algorithm=random", "budget.episodes=10", "seeds=8", *TWO, "out=o")
     assert (done.status, done.err.count("Compiling"), done.err.count("Cannot write to")) == (0, 1, 1)

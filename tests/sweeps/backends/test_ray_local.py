@@ -13,8 +13,7 @@ import pytest
 from lcs_analysis import load
 from lcs_core.jit.cache import cache_folder
 from lcs_sweeps import sweep
-from lcs_sweeps.backends import local, ray_start
-from lcs_sweeps.scheduling import queue
+from lcs_sweeps.backends import ray_start
 from support.clusters import descendants, is_alive, listening_addresses
 from support.sweeps import Driver, assert_same_results, shards, wait_until, write, write_walker
 
@@ -101,16 +100,9 @@ def test_ray_gives_the_serial_bits_and_leaves_the_process_as_it_was(lcs):
         "run.py",
         f"""
         import json, os, ray, lcs_sweeps
-        from lcs_sweeps.backends import local
-        from lcs_sweeps.scheduling import queue
         before = dict(os.environ)
         lcs_sweeps.sweep({overrides} + ["seeds=5", "cluster=ray", "out=ray"])
-        local.RAY_AFTER_SECONDS = queue.SAMPLE_SECONDS = 0  # Ray takes over after the first batch
-        sent, submit = [], local.RayPool.submit
-        local.RayPool.submit = lambda pool, batch: (sent.extend(batch.jobs), submit(pool, batch))
-        lcs_sweeps.sweep({overrides} + ["seeds=12", "out=ray"])
-        # A batch that is declined, or done in part, is sent again.
-        assert 0 < len({{(job.config.config_id, seed) for job in sent for seed in job.seeds}}) < 4 * 7
+        lcs_sweeps.sweep({overrides} + ["seeds=12", "cluster=ray", "out=ray"])
         print(json.dumps([before == dict(os.environ), ray.is_initialized()]))
     """,
     )
@@ -156,15 +148,11 @@ def broken_ray(monkeypatch, tmp_path):
 
     monkeypatch.setattr(ray_start, "_init", fail)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(local, "RAY_AFTER_SECONDS", 0)
-    monkeypatch.setattr(queue, "SAMPLE_SECONDS", 0)
 
 
-@pytest.mark.parametrize(("cluster", "status"), [("ray", 1), ("local", 0)])
-def test_a_ray_that_fails_to_start_twice_is_named_with_its_logs_and_the_way_round(lcs, broken_ray, cluster, status):
-    done = lcs("run", "algorithm=random", "budget.episodes=10", "seeds=20", f"cluster={cluster}", "out=o")
+def test_a_ray_that_fails_to_start_twice_is_named_with_its_logs_and_the_way_round(lcs, broken_ray):
+    done = lcs("run", "algorithm=random", "budget.episodes=10", "seeds=20", "cluster=ray", "out=o")
     [log] = Path().glob("lcs-ray-logs-*/*/raylet.out")
-    assert (done.status, log.read_text()) == (status, "the agent is late")
+    assert (done.status, log.read_text()) == (1, "the agent is late")
     for words in ("twice (The current node timed out during startup.)", log.parts[0], "cluster=processes"):
         assert words in done.err
-    assert status or len(load("o").runs) == 20

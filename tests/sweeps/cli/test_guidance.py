@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from lcs_analysis.store.format_1 import built_in_classes
+from lcs_analysis.store.schema import built_in_classes
 from lcs_core.parameters import fields_of
 from support.sweeps import write
 

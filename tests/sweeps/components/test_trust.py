@@ -8,14 +8,14 @@ import pyarrow as pa
 import pytest
 
 from lcs_analysis import load
-from lcs_analysis.store.encoding import parquet
 from lcs_analysis.store.reader import Store
 from lcs_analysis.store.schema import checksum
+from lcs_analysis.store.writer import parquet
 from lcs_core import InputError
 from lcs_sweeps import replay
 from lcs_sweeps.components.trust import keys_of
 from lcs_sweeps.scheduling import engine_guard
-from support.sweeps import WALKER, shards, write
+from support.sweeps import WALKER, write
 
 BRIEF = ("budget.episodes=3", "budget.max_episode_steps=5", "seeds=2", "cluster=serial")
 PLUG_IN = ("--config-dir", "conf", "algorithm=walker")
@@ -148,7 +148,7 @@ def test_a_stored_search_does_not_bring_its_own_config_folder_into_play(lcs, tmp
     write("s/conf/algorithm/walker.yaml", "_target_: walker.Walker")
     space = ("algorithm=walker", "algorithm.bad_seed=1,2", "search.runs=40", "budget.episodes=3", "cluster=serial")
     assert lcs("search", "--config-dir", "s/conf", *space, "out=s").status == 0
-    shards("s")[0].unlink()
+    Store("s").stages()[-1].plan.path.unlink()  # so that it must be planned again
     marker.unlink()
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another account"))
     assert (lcs("resume", "s", "cluster=serial").status, marker.exists()) == (2, False)

@@ -4,19 +4,15 @@ from unittest import mock
 
 import pytest
 
-from lcs_analysis import load
 from lcs_analysis.store.rows import keys_of
-from lcs_analysis.store.writer import Writer
-from lcs_sweeps import sweep
 from lcs_sweeps.backends.base import Declined, Lost
-from lcs_sweeps.scheduling import driver
 from lcs_sweeps.scheduling import queue as queues
 from lcs_sweeps.scheduling.queue import MAX_LOSSES, Queue
 from lcs_sweeps.scheduling.scheduler import drain
 from lcs_sweeps.worker.batch import Done
 from lcs_sweeps.worker.one_run import Outcome
 from lcs_sweeps.worker.rows import tabulate
-from support.sweeps import QUICK, assert_same_results, planned, shards, write_walker
+from support.sweeps import planned
 
 
 class Simulated:
@@ -74,34 +70,6 @@ def test_batches_grow_with_the_sweeps_age_up_to_fifteen_seconds(monkeypatch):
     ages = [runs * 0.5 for runs in itertools.accumulate(backend.sizes, initial=0)]
     assert all(size * 0.5 <= max(1.5, age / 10) for size, age in zip(backend.sizes, ages, strict=False))
     assert max(backend.sizes) * 0.5 == 15
-
-
-@pytest.fixture
-def encoded_at_once(monkeypatch):
-    """Every batch of two runs or more comes back as a shard. It lists those that are written as they came."""
-    monkeypatch.setattr(queues, "ENCODED_FROM_SECONDS", 0)
-    monkeypatch.setattr("lcs_sweeps.worker.batch.MIN_RUNS_TO_ENCODE", 2)
-    with mock.patch.object(Writer, "add_successes", autospec=True, side_effect=Writer.add_successes) as written:
-        yield written
-
-
-@pytest.mark.parametrize("store_is_slow", [False, True])
-def test_shards_that_workers_encode_hold_what_the_driver_would_have_written(lcs, monkeypatch, request, store_is_slow):
-    overrides = [*QUICK[:2], "seeds=12", "record.population=true", "algorithm.population_size=10"]
-    expected = sweep([*overrides, "out=expected"], quiet=True)
-    written = request.getfixturevalue("encoded_at_once")
-    monkeypatch.setattr(driver, "_WRITING_SECONDS", -1 if store_is_slow else 1e9)
-    assert sweep([*overrides, "out=o"], quiet=True).succeeded == 12
-    assert written.called != store_is_slow
-    assert_same_results("o", expected)
-    assert lcs("verify", "o", "--sample", "2", "cluster=serial").status == 0
-
-
-@pytest.mark.slow
-def test_a_failure_is_never_encoded_among_successes(lcs, encoded_at_once):
-    assert lcs("run", *write_walker(), "algorithm.fault=exception", "seeds=20", "cluster=serial", "out=o").status == 1
-    assert list(load("o").runs.status) == ["ok", "failed", *["ok"] * 18]
-    assert [shard.name.partition("-")[0] for shard in shards("o")].count("failed") == 1
 
 
 def test_slow_runs_go_one_by_one():

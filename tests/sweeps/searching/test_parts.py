@@ -6,9 +6,9 @@ import pytest
 
 from lcs_sweeps.config.intervals import Interval
 from lcs_sweeps.searching import schedule
+from lcs_sweeps.searching.judging import order_of
 from lcs_sweeps.searching.samplers import CmaEs
 from lcs_sweeps.searching.space import Choice, Space
-from lcs_sweeps.searching.standings import standings
 
 
 def judged(*runs):
@@ -20,7 +20,7 @@ def judged(*runs):
 
 def test_over_several_tasks_no_scale_dominates_and_a_failure_in_one_outweighs_the_rest():
     losses = {"uneven": (100, 9, 9), "even": (900, 2, 2), "fails": (1, 1, np.inf), "twin": (900, 2, 2)}
-    table = standings(judged(*((name, task, loss) for name in losses for task, loss in enumerate(losses[name]))))
+    table = order_of(judged(*((name, task, loss) for name in losses for task, loss in enumerate(losses[name]))))
     assert table["place"].to_dict() == {"even": 1, "twin": 1, "uneven": 2, "fails": 3}
     assert list(table.index) == ["even", "twin", "uneven", "fails"]
 
@@ -43,7 +43,7 @@ def test_an_edge_is_the_outer_tenth_on_the_intervals_own_scale():
 @pytest.mark.parametrize("finalists", [1, 2, 3, 16, 64])
 def test_a_race_stays_within_its_runs(finalists):
     for runs in range(schedule.least_race_runs(finalists), 600, 7):
-        stages = schedule.race_stages(runs, finalists)
+        stages = schedule.race_heats(runs, finalists)
         assert stages[0].settings == finalists
         assert runs / 2 < sum(stage.settings * stage.seeds for stage in stages) <= runs
 

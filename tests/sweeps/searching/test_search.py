@@ -1,19 +1,23 @@
 """`lcs search` on the real engine."""
 
+import itertools
 import shutil
 import signal
 from pathlib import Path
 
 import pytest
+import yaml
 
 from lcs_analysis import load
+from lcs_analysis.frames.reading import number
+from lcs_analysis.stats.searches import searches_in, sweeps_in
 from lcs_analysis.store.reader import Store
 from lcs_sweeps import search
 from lcs_sweeps.config.catalog import Catalog
 from lcs_sweeps.config.request import read_request
-from lcs_sweeps.searching import runner, samplers
+from lcs_sweeps.scheduling import runner
+from lcs_sweeps.searching import samplers
 from lcs_sweeps.searching.problem import Problem
-from lcs_sweeps.searching.steps import stored_steps
 from support.slurm_stand_in import StandIn
 from support.sweeps import Driver, assert_same_results, shards, write
 
@@ -26,8 +30,28 @@ def found(tmp_path_factory):
     return search([*SMALL, "cluster=serial", f"out={tmp_path_factory.mktemp('search')}"], quiet=True)
 
 
-def steps_in(folder):
-    return [step for _, step in stored_steps(Store(folder))]
+def stages_in(folder):
+    return [stored.stage for stored in Store(folder).stages()]
+
+
+def interrupt(monkeypatch, at):
+    """Stop the command at its stage of that number, and lose that stage's runs."""
+    run, calls = runner.Runner.run, itertools.count(1)
+
+    def run_and_lose_the_runs(*arguments, **options):
+        before = set(shards("o"))
+        result = run(*arguments, **options)
+        if next(calls) == at:
+            for shard in set(shards("o")) - before:
+                shard.unlink(), Path("o/curves", shard.name).unlink()
+            raise KeyboardInterrupt
+        return result
+
+    monkeypatch.setattr(runner.Runner, "run", run_and_lose_the_runs)
+
+
+def preset(path):
+    return {f"algorithm.{name}": value for name, value in yaml.safe_load(Path(path).read_text()).items()}
 
 
 def assert_same_search(folder, expected):
@@ -37,12 +61,12 @@ def assert_same_search(folder, expected):
 
 def test_a_search_is_ordinary_runs_within_its_budget(found, lcs):
     assert 55 <= len(load(found).runs) == found.runs <= 60
-    assert [step.kind for step in steps_in(found)] == ["pilot", *["round"] * 4, "race", "race", "score"]
+    assert [stage.role for stage in stages_in(found)] == ["pilot", *["round"] * 4, "race", "race", "scoring"]
     assert [lcs("status", found.path).status, lcs("verify", found.path, "--sample", "5").status] == [0, 0]
 
 
 def test_no_seed_serves_twice_so_the_scoring_seeds_chose_nothing(found):
-    seeds = [seed for step in steps_in(found) for seed in step.seeds]
+    seeds = [seed for stored in Store(found).stages() for seed in stored.configs[0].seeds]
     assert len(seeds) == len(set(seeds))
     assert seeds[-5:] == [0, 1, 2, 3, 4]
 
@@ -61,7 +85,7 @@ def test_the_preset_gives_the_reported_scores_in_a_plain_sweep(found, lcs):
 
 
 def test_the_same_command_computes_nothing_and_shows_its_progress_and_the_winner(found, lcs, monkeypatch):
-    monkeypatch.setattr(runner, "run_plan", None)
+    monkeypatch.setattr(runner.Runner, "run", None)
     done = lcs("search", *reversed(SMALL), "cluster=serial", f"out={found.path}")
     assert done.status == 0
     assert "Round 4, 35/60 runs. Best so far: " in done.err
@@ -71,17 +95,7 @@ def test_the_same_command_computes_nothing_and_shows_its_progress_and_the_winner
 @pytest.mark.parametrize(("step", "command"), [(3, "search"), (7, "resume")])
 @pytest.mark.slow
 def test_an_interrupted_search_goes_on_to_the_same_winner(found, lcs, monkeypatch, step, command):
-    run_plan, calls = runner.run_plan, iter(range(1, 99))
-
-    def run_and_lose_the_runs(*arguments, **options):
-        before = set(shards("o"))
-        run_plan(*arguments, **options)
-        if next(calls) == step:
-            for shard in set(shards("o")) - before:
-                shard.unlink(), Path("o/curves", shard.name).unlink()
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(runner, "run_plan", run_and_lose_the_runs)
+    interrupt(monkeypatch, step)
     assert lcs("search", *SMALL, "cluster=serial", "out=o").status == 130
     assert lcs(command, *([*SMALL, "out=o"] if command == "search" else ["o"]), "cluster=serial").status == 0
     assert_same_search("o", found)
@@ -101,7 +115,6 @@ def test_a_killed_search_goes_on_to_the_same_winner(found, lcs, tmp_path):
 def test_another_backend_starts_once_and_gives_the_same_winner(found, lcs, monkeypatch, cluster):
     opened, open_backend = [], runner.open_backend
     monkeypatch.setattr(runner, "open_backend", lambda *arguments: opened.append(1) or open_backend(*arguments))
-    monkeypatch.setattr("lcs_sweeps.scheduling.driver.open_backend", None)
     assert lcs("search", *SMALL, f"cluster={cluster}", "cluster.workers=2", "out=o").status == 0
     assert opened == [1]
     assert_same_search("o", found)
@@ -122,9 +135,9 @@ def test_more_runs_go_on_from_the_stored_rounds_even_under_another_sampler(found
     assert f"has used {found.runs}," in lcs(*arguments, "search.runs=61").err
     monkeypatch.setitem(samplers.SAMPLERS, "cmaes", samplers.Uniform)
     assert lcs(*arguments, "search.runs=110").status == 0
-    before, after = steps_in(found), steps_in("o")
+    before, after = stages_in(found), stages_in("o")
     assert after[: len(before)] == before
-    assert [step.number for step in after if step.kind == "round"] == list(range(7))
+    assert [stage.details["number"] for stage in after if stage.role == "round"] == list(range(7))
     assert 90 < len(load("o").runs) <= 110
 
 
@@ -134,9 +147,64 @@ def test_a_best_yaml_of_the_users_own_is_not_replaced(lcs):
     assert [(file.name, file.read_text()) for file in Path("o").iterdir()] == [("best.yaml", "mine: 1")]
 
 
-def test_a_folder_holds_one_search(found, lcs):
-    done = lcs("search", *SMALL, "search.seed=1", f"out={found.path}")
-    assert (done.status, "holds another search" in done.err) == (2, True)
+def test_an_edited_best_yaml_stays(found, lcs):
+    edited = write(
+        shutil.copytree(found.path, Path("o")) / "best.yaml", (found.path / "best.yaml").read_text() + "mu: 1"
+    )
+    assert lcs("resume", "o", "cluster=serial").status == 0
+    assert preset(edited)["algorithm.mu"] == 1
+
+
+def test_the_preset_says_under_what_it_scored_what(found):
+    comments = [line for line in (found.path / "best.yaml").read_text().splitlines() if line.startswith("#")]
+    for expected in ("protocol=continuous", "budget.episodes=60", f"final_steps {number(found.scores[0].mean)}"):
+        assert expected in " ".join(comments)
+
+
+def test_a_merged_search_brings_its_preset(found, lcs):
+    assert lcs("merge", "m", found.path).status == 0
+    assert Path("m/best.yaml").read_text() == (found.path / "best.yaml").read_text()
+
+
+@pytest.mark.slow
+def test_a_folder_holds_several_searches_and_a_sweep_and_every_command_keeps_them_apart(found, lcs):
+    goal = ("search.metric=total_steps", "search.better=more", "search.slowdown=null")
+    other = search([*SMALL, *goal, "cluster=serial", "out=other"], quiet=True)
+    assert lcs("run", "algorithm=random", "budget.episodes=60", "seeds=3", "cluster=serial", "out=other").status == 0
+    assert lcs("merge", "other", found.path).status == 0
+    results = load("other")
+    assert set(sweeps_in(results).configs.algorithm) == {"random"}
+    status = lcs("status", "other").out
+    for each, expected in zip(searches_in(results), (found, other), strict=True):
+        assert (each.best, len(each.results.runs)) == (expected.best, expected.runs)
+        assert each.scores["mean"].tolist() == [score.mean for score in expected.scores]
+        assert expected.best.items() <= preset(f"other/best/{each.id[:8]}.yaml").items()
+        (line,) = (line for line in status.splitlines() if each.id[:8] in line)
+        assert f"algorithm.gamma={expected.best['algorithm.gamma']}" in line
+        assert expected.scores[0].metric in line
+    assert not Path("other/best.yaml").exists()
+    assert lcs("report", "other").status == 0
+    page = Path("other/report.html").read_text()
+    for expected in (found, other):
+        assert f"{expected.scores[0].metric} of {number(expected.scores[0].mean)}" in page
+
+
+@pytest.mark.slow
+def test_a_search_that_stopped_in_its_scoring_is_ended_from_the_folder_alone(found, lcs, monkeypatch):
+    shutil.copytree(found.path, "o")
+    write("conf/experiment/unused.yaml", "seeds: 5")
+    more = (*SMALL, "search.runs=110", "seeds=6", "cluster=serial")
+    expected = search([*more, f"out={shutil.copytree(found.path, 'whole')}"], quiet=True)
+    with pytest.MonkeyPatch.context() as patch:
+        interrupt(patch, len(stages_in("whole")) - len(stages_in(found)))
+        assert lcs("search", "--config-dir", "conf", *more, "out=o").status == 130
+    assert searches_in(load("o"))[0].best == found.best != expected.best
+    shutil.rmtree("conf")
+    assert lcs("resume", "o", "cluster=serial").status == 0
+    assert expected.best.items() <= preset("o/best.yaml").items()
+    # The earlier command names its own winner again.
+    assert search([*SMALL, "cluster=serial", "out=o"], quiet=True).best == found.best
+    assert found.best.items() <= preset("o/best.yaml").items()
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from lcs_analysis.frames import ranking
 from lcs_analysis.frames.metrics import is_cost, own_metrics
 from lcs_analysis.frames.results import settings_of
 from lcs_analysis.frames.truncation import CAP
+from lcs_analysis.store.stages import Goal
 from lcs_core import InputError
 from lcs_core.declarations import ENGINE_METRICS, Declarations
 from lcs_core.errors import suggest
@@ -34,6 +35,11 @@ class Judge:
             for task, metric in enumerate(self.metrics)
         ]
 
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        pairs = zip(self.metrics, self.less_is_better, strict=True)
+        return tuple(Goal(metric, "less" if is_less else "more") for metric, is_less in pairs)
+
     def judge(self, runs: pd.DataFrame, candidates: Sequence[Candidate], episodes: int | None) -> pd.DataFrame:
         """`ranking.judge` with each run's `candidate` and `task`. One with fewer than `episodes` was `stopped`."""
         owners = {c.config_id: (each.identity, task) for each in candidates for task, c in enumerate(each.configs)}
@@ -46,7 +52,7 @@ class Judge:
         return judged.assign(candidate=identities, task=tasks, stopped=stopped, sound=judged["sound"] & ~stopped)
 
 
-def standings(judged: pd.DataFrame) -> pd.DataFrame:
+def order_of(judged: pd.DataFrame) -> pd.DataFrame:
     """A row per candidate, best first, with its `place` from 1 and the counts of its runs.
 
     Metrics of different tasks have no common scale. So over several, the share of runs that are not sound decides

@@ -1,19 +1,46 @@
-"""Declarations for the plans of format 1, which store none."""
+"""What the plans of formats 1 and 2 do not record, worked out from what they do."""
 
 import functools
-from collections.abc import Mapping
+import shlex
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any
+
+import yaml
 
 from lcs_core import Metric
 from lcs_core.declarations import Declarations, declared_metrics_of, symbols_of
 from lcs_core.parameters import fields_of
 
 from .schema import built_in_classes
+from .stages import Goal, Stage
 
 NOTHING = Declarations()
 
 _COSTS = ("steps", "loops", "classifiers")
+
+
+def stage_from(metadata: Mapping[str, Any], asset: Callable[[str], bytes]) -> Stage:
+    """Format 1 knew only sweeps. Format 2 kept a search's steps as notes, and its goal only in its command."""
+    notes = metadata.get("notes") or {}
+    if "search" not in notes:
+        is_for_jobs = shlex.split(metadata["provenance"].get("command", ""))[1:2] == ["resume"]
+        return Stage("jobs" if is_for_jobs else "sweep")
+    search, details = notes["search"], dict(notes["step"])
+    role = details.pop("kind").replace("score", "scoring")
+    details |= {"overrides": search["overrides"], "config_dir": search["config_dir"]}
+    experiments = [asset(name) for path, name in metadata["sources"].items() if path.startswith("experiment/")]
+    return Stage(role, search["identity"], goals=(_goal_in(search["overrides"], experiments),), details=details)
+
+
+def _goal_in(overrides: list[str], experiments: list[bytes]) -> Goal:
+    settings: dict[str, Any] = {}
+    for content in map(yaml.safe_load, experiments):
+        settings |= content | {f"search.{name}": value for name, value in (content.get("search") or {}).items()}
+    for key, _, text in (override.partition("=") for override in overrides):
+        if key.lstrip("+~").startswith("search."):
+            settings[key.lstrip("+~")] = None if key.startswith("~") else yaml.safe_load(text)
+    return Goal(settings.get("search.metric"), settings.get("search.better"))
 
 
 def declarations_for(target: str, parameters: Mapping[str, Any]) -> Declarations:

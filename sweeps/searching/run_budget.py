@@ -1,4 +1,4 @@
-"""What `search.runs` leaves for the steps that are still to come."""
+"""What `search.runs` leaves for the stages that are still to come."""
 
 import bisect
 
@@ -8,14 +8,14 @@ from lcs_core import InputError
 from ..limits import MAX_SEARCH_RUNS
 from . import schedule
 from .problem import Problem
-from .steps import Step
+from .stages import SearchStage
 
 
-class Allowance:
-    """Every step of the search counts, those that ended it under a smaller budget too.
+class RunBudget:
+    """Every stage of the search counts, those that ended it under a smaller budget too.
 
     Attributes:
-        steps: Those taken so far. The course of the search adds to them.
+        stages: Those taken so far. The search loop adds to them.
         everything: The settings of a space that is so small that they all race, or None.
         scoring_seeds: Those of the final scoring.
         ending: What tells this budget's race and scoring from another's.
@@ -24,33 +24,33 @@ class Allowance:
         InputError: The budget is too small for a round, the race and the scoring.
     """
 
-    def __init__(self, problem: Problem, steps: list[Step]) -> None:
-        self._problem, self.steps = problem, steps
+    def __init__(self, problem: Problem, stages: list[SearchStage]) -> None:
+        self._problem, self.stages = problem, stages
         self._tasks = len(problem.defaults.configs)
         self._runs = problem.options.runs // self._tasks
         self.everything = problem.space.everything(schedule.MAX_ENUMERATED)
         self.scoring_seeds = problem.seeds or Seeds(((0, schedule.scoring_seeds(self._runs)),))
         self.ending = f"{problem.options.runs} runs, seeds {self.scoring_seeds.json}"
-        is_over = any(step.kind == "score" and step.ending == self.ending for step in steps)
+        is_over = any(stage.role == "scoring" and stage.ending == self.ending for stage in stages)
         if not is_over and self._runs < self._needed(self._runs):
             raise self._too_small()
 
     def has_room_for_round(self, number: int) -> bool:
-        is_ending = any(step.ending == self.ending for step in self.steps)
+        is_ending = any(stage.ending == self.ending for stage in self.stages)
         cost = self._problem.round_size * schedule.seeds_in_round(number)
         return not is_ending and self._spent() + cost + self._reserved(self._runs) <= self._runs
 
     def race_runs(self) -> int:
         """For each task: all that is left, but for the scoring."""
-        start = next((index for index, step in enumerate(self.steps) if step.ending == self.ending), None)
-        return self._runs - sum(step.runs for step in self.steps[:start]) - 2 * self.scoring_seeds.count
+        start = next((index for index, stage in enumerate(self.stages) if stage.ending == self.ending), None)
+        return self._runs - sum(stage.runs for stage in self.stages[:start]) - 2 * self.scoring_seeds.count
 
-    def spent_through(self, step: Step) -> int:
-        """The runs of all tasks, up to the end of this step."""
-        return self._tasks * sum(each.runs for each in self.steps[: self.steps.index(step) + 1])
+    def spent_through(self, stage: SearchStage) -> int:
+        """The runs of all tasks, up to the end of this stage."""
+        return self._tasks * sum(each.runs for each in self.stages[: self.stages.index(stage) + 1])
 
     def _spent(self) -> int:
-        return sum(step.runs for step in self.steps if step.ending != self.ending)
+        return sum(stage.runs for stage in self.stages if stage.ending != self.ending)
 
     def _reserved(self, runs: int) -> int:
         """For the race and the scoring."""
@@ -58,13 +58,13 @@ class Allowance:
         return race + 2 * (self._problem.seeds.count if self._problem.seeds else schedule.scoring_seeds(runs))
 
     def _needed(self, runs: int) -> int:
-        kinds = {step.kind for step in self.steps}
-        first_round = 0 if self.everything or "round" in kinds else self._problem.round_size
-        return self._spent() + schedule.PILOT_SEEDS * ("pilot" not in kinds) + first_round + self._reserved(runs)
+        roles = {stage.role for stage in self.stages}
+        first_round = 0 if self.everything or "round" in roles else self._problem.round_size
+        return self._spent() + schedule.PILOT_SEEDS * ("pilot" not in roles) + first_round + self._reserved(runs)
 
     def _too_small(self) -> InputError:
         least = self._tasks * bisect.bisect(range(MAX_SEARCH_RUNS), False, key=lambda runs: runs >= self._needed(runs))
-        if self.steps:
+        if self.stages:
             cause = f"this search has used {self._spent() * self._tasks:,}, and needs a new race and scoring"
         else:
             first = "" if self.everything else f"one round of {self._problem.round_size} settings, "

@@ -1,0 +1,35 @@
+"""The runs that a search decides by, read from the folder as they arrive."""
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lcs_analysis.frames.results import OUTCOME_COLUMNS, outcomes_of
+from lcs_analysis.store.reader import Store
+from lcs_analysis.store.schema import Planned
+
+
+class Outcomes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._successes: dict[str, pa.Table] = {}  # by the name of their shard
+        self._all: list[pa.Table] = []
+        self.update()
+
+    def update(self) -> None:
+        """Take in what has been written since, without reading any success again."""
+        failures = []
+        for shard, table in self._store.read_runs(OUTCOME_COLUMNS, known=set(self._successes)):
+            if shard.holds_failures:
+                failures.append(table)
+            else:
+                self._successes[shard.name] = table
+        tables = [*self._successes.values(), *failures]
+        self._all = [pa.concat_tables(tables).combine_chunks()] if tables else []
+
+    def of(self, configs: list[Planned]) -> pd.DataFrame:
+        """The stored runs of configurations that share their seeds, failed ones too, as `Results.outcomes` has them."""
+        ids = [config.config_id for config in configs]
+        tables = [table.filter(configs[0].seeds.holds(table["seed"].to_numpy())) for table in self._all]
+        tables = [table.filter(pc.is_in(table["config_id"], pa.array(ids))) for table in tables]
+        return outcomes_of(tables, ids, self._store.path)
