@@ -19,7 +19,7 @@ from unittest import mock
 import pyarrow.compute as pc
 
 from benchmarks.timing import Sample, print_table
-from lcs_analysis.store.rows import Rows
+from lcs_core.store.rows import Rows
 from lcs_sweeps import sweep
 from lcs_sweeps.backends import ray_pool
 from lcs_sweeps.config.request import read_request

@@ -16,11 +16,11 @@ import pyarrow as pa
 
 from benchmarks.processes import LCS, measure
 from benchmarks.timing import Sample, interleave, print_table
-from lcs_analysis.store.filesystem import Files, LocalFiles
-from lcs_analysis.store.rows import Rows
-from lcs_analysis.store.shares import Share, shares_of
-from lcs_analysis.store.table_schemas import CURVES, RUNS
-from lcs_analysis.store.writer import Writer, stamp
+from lcs_core.store.files.filesystem import Files, LocalFiles
+from lcs_core.store.rows import Rows
+from lcs_core.store.shares import Share, shares_of
+from lcs_core.store.table_schemas import CURVES, RUNS
+from lcs_core.store.writer import Writer, stamp
 from lcs_sweeps import cli, provenance
 from lcs_sweeps.planning.plan import Plan
 from lcs_sweeps.scheduling.sweep import prepare

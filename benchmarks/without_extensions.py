@@ -7,9 +7,9 @@ import numpy as np
 from benchmarks.timing import Job
 from lcs_core import ZCS, GridWorld
 from lcs_core.arrays import Floats, Words
+from lcs_core.interfaces import EXPLORE
 from lcs_core.jit import compiled, kernel
 from lcs_core.limits import MAX_STEPS
-from lcs_core.protocols import EXPLORE
 from lcs_core.training.loop import Log, Orders, advance, new_log
 from lcs_core.zcs import covering, discovery, selection, sets
 from lcs_core.zcs.state import ZCSState

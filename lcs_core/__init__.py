@@ -9,8 +9,8 @@ from .envs.boolean import AtLeast, Multiplexer
 from .envs.grid.world import GridWorld
 from .envs.gym.task import GymnasiumTask, register_gymnasium
 from .errors import InputError
+from .interfaces import EXPLOIT, EXPLORE, FROZEN, Agent, Algorithm, Environment
 from .parameters import Parameters, parameter
-from .protocols import EXPLOIT, EXPLORE, FROZEN, Agent, Algorithm, Environment
 from .result import Choice, Curve, Result, Rule
 from .settings import Budget, Record
 from .spaces import NO_ACTION, Spaces

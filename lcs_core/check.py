@@ -18,8 +18,8 @@ from .envs.boolean import Multiplexer
 from .envs.grid.world import GridWorld
 from .envs.plug_in import CompiledTask
 from .errors import ContractError, InputError
+from .interfaces import measure_of, references_of
 from .primitives.rng import Stream
-from .protocols import measure_of, references_of
 from .result import Result, details_of
 from .settings import Budget, Record
 from .spaces import Observation, Spaces

@@ -62,7 +62,7 @@ def replay(
         lcs_core.InputError: The folder has no such run or episode, this version cannot compute it, or it needs
             `trust`.
     """
-    from lcs_analysis.store.reader import Store
+    from lcs_core.store.reader import Store
 
     from .components.trust import Trust
     from .worker.replayed import replayed

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # `lcs --help` must not wait for pandas
-    from lcs_analysis.store.locations import Place
+    from lcs_core.store.files.locations import Place
 
 
 class SweepError(Exception):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from lcs_sweeps.cli import main
+from support.folders import Folder
 
 # Ray lowers its workers' priority, and the tests that run beside them would starve them.
 os.environ["RAY_worker_niceness"] = "0"  # noqa: SIM112 (Ray's spelling)
@@ -58,3 +59,8 @@ def lcs(tmp_path, monkeypatch, capsys):
         return Finished(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "sweep")

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import lcs_core
-from lcs_analysis.store.schema import built_in_classes
+from lcs_core.store.schema import built_in_classes
 from support.sweeps import ROOT
 
 SOURCES = [file for folder in ("lcs_core", "analysis", "sweeps") for file in (ROOT / folder).rglob("*.py")]
@@ -37,11 +37,13 @@ def test_an_edit_to_any_engine_source_changes_the_digest_and_the_caches_folder(t
 import pathlib
 from lcs_core.jit import cache, source_digest
 for file in [file for file in pathlib.Path("lcs_core").rglob("*") if file.suffix in (".py", ".txt")]:
+    if "store" in file.parts:
+        continue
     file.write_bytes(file.read_bytes() + b"#")
     source_digest.cache_clear(), cache.cache_folder.cache_clear()
     print(source_digest(), cache.cache_folder())
 """
-    edits = len([file for file in engine.rglob("*") if file.suffix in (".py", ".txt")])
+    edits = len([file for file in engine.rglob("*") if file.suffix in (".py", ".txt") and "store" not in file.parts])
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, env={"LCS_CACHE_DIR": "cache"}, capture_output=True, text=True
     )

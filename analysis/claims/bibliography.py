@@ -6,8 +6,7 @@ Each field is from a publisher's page or from another work's list of references.
 from collections.abc import Iterable
 
 from lcs_core.envs.grid.layout import built_in_maps
-
-from ..store.schema import checksum
+from lcs_core.store.schema import checksum
 
 _JOURNAL = "Evolutionary Computation"
 _WORKSHOP = "International Workshop on Learning Classifier Systems"

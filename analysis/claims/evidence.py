@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from lcs_core import ACS2, Budget, GridWorld
+from lcs_core.store import schema
 
-from ..frames.curves import time_to_threshold
 from ..frames.reading import text_of
 from ..frames.results import Results
+from ..stats.curves import time_to_threshold
 from ..stats.moves import move_strengths
 from ..stats.samples import Sample
-from ..store import schema
 
 
 class NotTested(Exception):

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from lcs_core.store.files.filesystem import write_file
+
 from ..export.tables import csv_bytes
 from ..frames.results import Results
-from ..store.filesystem import write_file
 from . import published
 from .evidence import Evidence, NotTested
 from .paper_figures import paper_figures

@@ -8,8 +8,8 @@ import pandas as pd
 from ..figures import plot_curves, plot_moves
 from ..figures.drawing import Drawing
 from ..frames.results import Results
-from ..frames.summary import summary_of
 from ..stats.moves import move_strengths
+from ..stats.summary import summary_of
 from .evidence import CELLS_ASTRAY, Evidence, NotTested, Setup
 from .published import CREDITS, MAZES, WILSON_FIGURES
 

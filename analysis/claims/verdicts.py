@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 import pandas as pd
 from scipy import special
 
-from ..frames.intervals import t_quantile
+from ..numerics.intervals import t_quantile
 from ..stats.comparisons import difference
 from ..stats.samples import moments
 from .evidence import Evidence, Measure, NotTested, Setup

@@ -6,16 +6,16 @@ from typing import Any
 import pandas as pd
 
 from lcs_core.errors import InputError, suggest
+from lcs_core.store.files.filesystem import write_file
+from lcs_core.store.files.locations import Location, locate
+from lcs_core.store.table_schemas import TABLES
 
-from ..frames import selection
 from ..frames.reading import text_of
-from ..frames.remarks import remarks, warn_about_the_metric
 from ..frames.results import Results
-from ..frames.summary import as_text
 from ..frames.swept_settings import swept
-from ..store.filesystem import write_file
-from ..store.locations import Location, locate
-from ..store.table_schemas import TABLES
+from ..stats import selection
+from ..stats.remarks import remarks, warn_about_the_metric
+from ..stats.summary import as_text
 from .labels import Labels
 from .markup import LATEX, MARKDOWN, latex_table, markdown_table
 

@@ -10,8 +10,8 @@ from ..frames import swept_settings as sweep
 from ..frames.declarations import plan_order
 from ..frames.metrics import is_cost
 from ..frames.reading import number
-from ..frames.remarks import about_the_metric, protocol_remarks
-from ..stats.scores import BEST, CLOSE, UNRANKED
+from ..stats.across_tasks.scores import BEST, CLOSE, UNRANKED
+from ..stats.remarks import about_the_metric, protocol_remarks
 from .labels import Labels
 from .markup import LATEX, MARKDOWN, latex_table, markdown_table
 

@@ -6,7 +6,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from . import style
-from .lettering import clip
+from .text import clip
 
 _SCORE = "Score (0 random, 1 best attainable)"
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ..frames import swept_settings as sweep
 from ..frames.metrics import common_references, is_share, title_of
 from . import look, style
-from .lettering import clip
+from .text import clip
 
 _IN_STEPS = ("steps", "greedy_steps")
 _MAX_LARGE_PANELS = 6

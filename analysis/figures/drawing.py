@@ -7,8 +7,9 @@ from typing import NamedTuple
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from ..store.filesystem import refuse_link, write_file
-from ..store.locations import Place
+from lcs_core.store.files.filesystem import refuse_link, write_file
+from lcs_core.store.files.locations import Place
+
 from .light_font import use_light_font
 from .style import fix_layout, render
 

@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from ..frames.metrics import title_of
 from . import look, style
-from .lettering import clip
+from .text import clip
 
 ALPHA = 0.05
 _LONGEST_NAME = 100

@@ -16,11 +16,11 @@ from lcs_core.errors import InputError, suggest
 from ..frames import swept_settings as sweep
 from ..frames.metrics import REFERENCES, common_references, is_cost, title_of
 from ..frames.reading import number, rounded_texts
-from ..frames.remarks import UNSOUND
-from ..frames.summary import PROBLEMS
+from ..stats.remarks import UNSOUND
+from ..stats.summary import PROBLEMS
 from . import style
-from .lettering import clip
 from .slices import slices
+from .text import clip
 
 _MAX_TICKS = 10
 _MAX_WRITTEN = (12, 8)  # rows and columns of a heat map in whose cells a number fits

@@ -13,8 +13,8 @@ from matplotlib.ticker import PercentFormatter
 from ..frames import swept_settings as sweep
 from ..frames.metrics import is_cost, title_of
 from . import style
-from .lettering import clip
 from .parameters import is_unsound, place_levels, rows_with
+from .text import clip
 
 _MAX_TERMS = 10
 _KINDS = {"parameter": style.OTHER_COLOURS[2], "pair": style.OTHER_COLOURS[1], "unexplained": "#BBBBBB"}

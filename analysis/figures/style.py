@@ -18,13 +18,13 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from lcs_core import InputError
+from lcs_core.store.files.filesystem import write_file
+from lcs_core.store.files.locations import Location, Place, locate
 
 from ..frames.metrics import REFERENCES
-from ..frames.summary import PROBLEMS
-from ..store.filesystem import write_file
-from ..store.locations import Location, Place, locate
+from ..stats.summary import PROBLEMS
 from . import look
-from .lettering import choose_fonts, clip
+from .text import choose_fonts, clip
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do the same in grey print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C7A00")

@@ -14,9 +14,8 @@ import pandas as pd
 from lcs_core import Budget, Record
 from lcs_core.declarations import Declarations
 from lcs_core.parameters import fields_of
-
-from ..store import earlier_formats
-from ..store.schema import Component, built_in_classes
+from lcs_core.store import earlier_formats
+from lcs_core.store.schema import Component, built_in_classes
 
 _SHARED_DEFAULTS = {f"record.{name}": field.default for name, field in fields_of(Record).items()} | {
     "budget.max_episode_steps": Budget().max_episode_steps,

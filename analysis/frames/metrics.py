@@ -10,8 +10,8 @@ import pandas as pd
 from lcs_core import Metric
 from lcs_core.declarations import ENGINE_METRICS
 from lcs_core.errors import InputError, suggest
+from lcs_core.store.earlier_formats import undeclared_metric
 
-from ..store.earlier_formats import undeclared_metric
 from .declarations import declared_by_row, declared_in
 
 REFERENCES = {"optimal_steps": "shortest path", "random_steps": "random walk", "attainable_steps": "attainable"}

@@ -12,16 +12,16 @@ import pyarrow as pa
 
 from lcs_core import InputError
 from lcs_core.parameters import fields_of, with_neutral_values
+from lcs_core.store import integrity, schema
+from lcs_core.store.files.locations import Location, Place
+from lcs_core.store.reader import Removed, Store, StoredFile, origins_of
+from lcs_core.store.schema import Component, Planned, built_in_classes
+from lcs_core.store.table_schemas import CURVES, POPULATIONS, RUNS
 
-from ..store import integrity, schema
-from ..store.locations import Location, Place
-from ..store.reader import Removed, Store, StoredFile, origins_of
-from ..store.schema import Component, Planned, built_in_classes
-from ..store.table_schemas import CURVES, POPULATIONS, RUNS
-from .curves import with_bands
+from ..numerics.pooling import pooled
+from .bands import with_bands
 from .declarations import remember
 from .metrics import OPTIONS, is_setting
-from .pooling import pooled
 
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]

@@ -12,11 +12,11 @@ from ..figures.drawing import Drawing
 from ..figures.style import MAX_SERIES
 from ..frames import swept_settings as sweep
 from ..frames.reading import number, span
-from ..frames.remarks import protocol_remarks, some
 from ..frames.results import Results
-from ..frames.selection import selected_summary
-from ..stats.aggregates import shared_tasks
-from ..stats.scores import against_the_best, scores_of
+from ..stats.across_tasks.aggregates import shared_tasks
+from ..stats.across_tasks.scores import against_the_best, scores_of
+from ..stats.remarks import protocol_remarks, some
+from ..stats.selection import selected_summary
 from . import tables
 from .parts import Finding, Section, Sentence
 
@@ -50,7 +50,7 @@ class Suite:
         return self._named(scores_of(self.summary, self.runs, {}))
 
     @cached_property
-    def standings(self) -> pd.DataFrame:
+    def by_task(self) -> pd.DataFrame:
         return self._named(against_the_best(self.summary, self.runs))
 
     def _named(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -82,7 +82,7 @@ def across_tasks(suite: Suite) -> Section:
         section.facts.append(
             f"Only the {len(leading)} with the best mean ranks are compared in detail. Luck flatters them."
         )
-    by_task, of_ranks = tables.task_table(suite.standings, leading), tables.ranks_table(ranks, suite.aggregates)
+    by_task, of_ranks = tables.task_table(suite.by_task, leading), tables.ranks_table(ranks, suite.aggregates)
     pairs = tables.pairs_table(stats.probability_of_improvement(suite.leading), _differences(suite), leading)
     section.tables += [by_task, of_ranks, pairs]
     if (aggregates := suite.aggregates) is None:

@@ -12,11 +12,11 @@ from matplotlib.colors import to_hex
 from ..figures import style
 from ..figures.parameters import is_unsound
 from ..frames import swept_settings as sweep
-from ..frames.intervals import moments_by, with_interval, with_reasons
 from ..frames.metrics import REFERENCES, bounds_of, common_references, is_setting, title_of
 from ..frames.reading import rounded_texts
+from ..numerics.intervals import moments_by, with_interval, with_reasons
+from .analysis import Analysis
 from .figure_choice import FigureChoice
-from .study import Study
 from .tables import MAX_ROWS
 
 _MAX_METRICS = 8
@@ -28,14 +28,14 @@ _GOLDEN_TURN = 0.382
 _IN_STEPS = ("steps", "final_steps", "greedy_steps")
 
 
-def explorer(study: Study, choice: FigureChoice) -> dict[str, Any]:
+def explorer(analysis: Analysis, choice: FigureChoice) -> dict[str, Any]:
     """A `row` is a configuration's place in `ids`, best first. Those of the fixed figure are chosen at first."""
     means, main_curve = choice.means, choice.main_curves[-1]
-    scored = study.summary[study.summary["n"] > 0]
+    scored = analysis.summary[analysis.summary["n"] > 0]
     is_among_the_best = scored.groupby("env").cumcount() < MAX_ROWS // scored["env"].nunique()
     summary = scored[is_among_the_best | scored["config_id"].isin(means["config_id"].unique())]
     ids = pd.Index(summary["config_id"])
-    axes, names, is_drawn = study.axes.loc[ids], study.names[ids], ids.isin(choice.from_best_to_worst)
+    axes, names, is_drawn = analysis.axes.loc[ids], analysis.names[ids], ids.isin(choice.from_best_to_worst)
     of_point, distinct = means["config_id"].factorize()
     means = means.assign(row=ids.get_indexer(distinct)[of_point]).query("row >= 0")
     curves = sorted(means["curve"].unique(), key=lambda name: name != main_curve)[:_MAX_CURVES]
@@ -44,7 +44,7 @@ def explorer(study: Study, choice: FigureChoice) -> dict[str, Any]:
     means = means[(means["curve"] == main_curve) | has_all.to_numpy()[means["row"]]]
     room = _POINTS_IN_ALL // max(1, len(means.drop_duplicates(["row", "curve"])))
     points = np.where(is_drawn, max(room, _POINTS_OF_DRAWN), room).clip(_FEWEST_POINTS, _MOST_POINTS)
-    rows_of_runs = ids.get_indexer(study.runs["config_id"])
+    rows_of_runs = ids.get_indexer(analysis.runs["config_id"])
     return {
         "ids": ids.tolist(),
         "leftOut": len(scored) - len(ids),
@@ -53,7 +53,7 @@ def explorer(study: Study, choice: FigureChoice) -> dict[str, Any]:
         "envs": summary["env"].tolist(),
         "unsound": is_unsound(summary).tolist(),
         "settings": [_setting(axes, name) for name in axes if name != "env" and axes[name].nunique() > 1],
-        "metrics": [_metric(study, ids, rows_of_runs, name) for name in _metric_names(study)],
+        "metrics": [_metric(analysis, ids, rows_of_runs, name) for name in _metric_names(analysis)],
         "curves": [_curve(lines, points) for name in curves if len(lines := means[means["curve"] == name])],
         "references": {env: common_references(rows) for env, rows in summary.groupby("env")},
     }
@@ -84,20 +84,22 @@ def _setting(axes: pd.DataFrame, name: str) -> dict[str, Any]:
     }
 
 
-def _metric_names(study: Study) -> list[str]:
-    skipped = {"seed", study.metric, *REFERENCES}
-    columns = [name for name in study.runs.select_dtypes("number") if name not in skipped and not is_setting(name)]
-    moving = [name for name in columns if study.runs[name].max() > study.runs[name].min()]
-    return [study.metric, *sorted(moving, key=lambda name: not name.startswith(("final_", "greedy_")))][:_MAX_METRICS]
+def _metric_names(analysis: Analysis) -> list[str]:
+    skipped = {"seed", analysis.metric, *REFERENCES}
+    columns = [name for name in analysis.runs.select_dtypes("number") if name not in skipped and not is_setting(name)]
+    moving = [name for name in columns if analysis.runs[name].max() > analysis.runs[name].min()]
+    return [analysis.metric, *sorted(moving, key=lambda name: not name.startswith(("final_", "greedy_")))][
+        :_MAX_METRICS
+    ]
 
 
-def _metric(study: Study, ids: pd.Index, position: Any, name: str) -> dict[str, Any]:
-    values = study.runs[name].to_numpy(float)
+def _metric(analysis: Analysis, ids: pd.Index, position: Any, name: str) -> dict[str, Any]:
+    values = analysis.runs[name].to_numpy(float)
     usable = np.isfinite(values) & (position >= 0)
     moments = moments_by(values[usable], position[usable], len(ids))
-    table = with_reasons(with_interval(moments, bounds=bounds_of(study.configs, name, values)))
+    table = with_reasons(with_interval(moments, bounds=bounds_of(analysis.configs, name, values)))
     figures = {column: _numbers(table[column]) for column in ("mean", "low", "high", "n")}
-    return {"name": name, "title": title_of(study.configs, name), "inSteps": name in _IN_STEPS} | figures
+    return {"name": name, "title": title_of(analysis.configs, name), "inSteps": name in _IN_STEPS} | figures
 
 
 def _curve(means: pd.DataFrame, points: Any) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from ..frames import swept_settings as sweep
 from ..frames.metrics import curve_of, measured_metrics, metric_of, own_metrics
 from ..frames.reading import rounded_texts
 from ..stats.comparisons import baselines
-from .study import Study
+from .analysis import Analysis
 from .tables import MAX_ROWS
 
 _MAX_HEAT_MAPS = 3
@@ -32,30 +32,30 @@ _MAX_SCATTERS = 12
 class FigureChoice:
     """The figures of some environments that have the same configurations."""
 
-    study: Study
+    analysis: Analysis
     _found_slices: dict[tuple[str, ...], list[pd.Index]] = field(default_factory=dict, init=False)
 
     def drawings(self) -> Iterator[Drawing]:
-        study = self.study
-        if study.search and len(study.progress):
-            yield Drawing("progress", "The search, round by round.", plot_progress(study.progress))
-        if study.importance["share"].notna().any():
-            caption = "Which settings matter" + ", on a log scale" * study.is_logarithmic
-            yield Drawing("importance", f"{caption}.", plot_importance(study.importance))
-        if study.is_sampled:
+        analysis = self.analysis
+        if analysis.search and len(analysis.progress):
+            yield Drawing("progress", "The search, round by round.", plot_progress(analysis.progress))
+        if analysis.importance["share"].notna().any():
+            caption = "Which settings matter" + ", on a log scale" * analysis.is_logarithmic
+            yield Drawing("importance", f"{caption}.", plot_importance(analysis.importance))
+        if analysis.is_sampled:
             yield from (*self.scatters(), *self.curves())
         else:
-            yield from (*self.heat_maps(), *self.curves(), *self.sensitivities(), *forest(study.comparison))
+            yield from (*self.heat_maps(), *self.curves(), *self.sensitivities(), *forest(analysis.comparison))
 
     @property
     def summary(self) -> pd.DataFrame:
-        return self.study.summary
+        return self.analysis.summary
 
     @cached_property
     def baseline_id(self) -> str:
         """The configuration that slices pass through, or near."""
-        configs = self.study.configs
-        return str(baselines(configs[configs["config_id"].isin(self.study.baseline[1])], None).idxmax())
+        configs = self.analysis.configs
+        return str(baselines(configs[configs["config_id"].isin(self.analysis.baseline[1])], None).idxmax())
 
     @cached_property
     def _axes(self) -> pd.DataFrame:
@@ -132,14 +132,14 @@ class FigureChoice:
 
     def scatters(self) -> Iterator[Drawing]:
         """The settings that matter most come first."""
-        study = self.study
+        analysis = self.analysis
         for env, rows in self.summary[self.summary["n"] > 0].groupby("env", sort=False):
-            terms = study.importance[study.importance["env"] == env]
-            varying = [name for name in self._by_levels if name in study.axes and rows[name].nunique() > 1]
+            terms = analysis.importance[analysis.importance["env"] == env]
+            varying = [name for name in self._by_levels if name in analysis.axes and rows[name].nunique() > 1]
             if settings := list(dict.fromkeys([*terms.loc[terms["kind"] == "parameter", "setting"], *varying])):
-                names = rows["config_id"].map(study.names)
+                names = rows["config_id"].map(analysis.names)
                 is_winner = names == ("winner" if "winner" in set(names) else "defaults")
-                has_ended = bool(study.search and study.search.scoring)
+                has_ended = bool(analysis.search and analysis.search.scoring)
                 with look.changed(labels={"first in rank": "the search's winner"} if has_ended else {}):
                     figure = plot_scatter(
                         rows.assign(rank=2 - is_winner) if has_ended else rows, settings[:_MAX_SCATTERS]
@@ -153,7 +153,7 @@ class FigureChoice:
             return {"": (self.from_best_to_worst, ".")}
         ending = f" of {MAX_SERIES} configurations: the baseline, and others from best to worst."
         choices = {"": (self.from_best_to_worst, ending)}
-        for axis in self._by_levels[: _MAX_CURVE_SLICES * (not self.study.is_sampled)]:
+        for axis in self._by_levels[: _MAX_CURVE_SLICES * (not self.analysis.is_sampled)]:
             for line in self._slices(axis)[:1]:
                 variants = self._variant[sweep.in_order(self._axes.loc[line])].unique()
                 ending = f" by {sweep.short_name(self.summary, axis)}{self._held(line)}"
@@ -166,16 +166,16 @@ class FigureChoice:
         best = self.summary[self.summary["n"] > 0]
         best = best[best.groupby("env").cumcount() < MAX_ROWS // best["env"].nunique()]
         wanted = pd.Index(np.concatenate([best["config_id"], *(chosen for chosen, _ in self._curve_choices.values())]))
-        return self.study.results.mean_curves(self._rows(wanted)).query("n > 0")
+        return self.analysis.results.mean_curves(self._rows(wanted)).query("n > 0")
 
     @cached_property
     def _steps_matter(self) -> bool:
-        return bool(own_metrics(self.study.configs).iloc[0] == measured_metrics(self.study.configs).iloc[0])
+        return bool(own_metrics(self.analysis.configs).iloc[0] == measured_metrics(self.analysis.configs).iloc[0])
 
     @cached_property
     def main_curves(self) -> list[str]:
         """Those that lead up to the metric or, where it has none, to the one that the environment ranks by."""
-        own, configs = curve_of(self.study.metric), self.study.configs
+        own, configs = curve_of(self.analysis.metric), self.analysis.configs
         ranked, usual = metric_of(self.summary, own), own_metrics(configs).iloc[0]
         recorded = set(self.means["curve"].unique())
         found = [name for name in (str(ranked.needs) if ranked.in_summary else "", own) if name in recorded]
@@ -185,7 +185,7 @@ class FigureChoice:
         means, main = self.means, self.main_curves
         for axis, (chosen, ending) in self._curve_choices.items():
             if len(points := means[means["config_id"].isin(chosen) & means["curve"].isin(main)]):
-                order = chosen if self.study.is_sampled else sweep.in_order(self._axes.loc[chosen])
+                order = chosen if self.analysis.is_sampled else sweep.in_order(self._axes.loc[chosen])
                 points = points.take(np.argsort(order.get_indexer(points["config_id"]), kind="stable"))
                 name = file_name("curves", axis) if axis else "curves"
                 yield Drawing(name, f"Learning curves{ending}", plot_curves(points, self.summary))
@@ -199,7 +199,7 @@ class FigureChoice:
     def _ranked_variants(self) -> np.ndarray:
         """Best first, but a search's winner before those that luck has put ahead of it."""
         rows = self.summary[self.summary["n"] > 0]
-        places = rows.groupby("env").cumcount().mask(rows["config_id"].map(self.study.names) == "winner", -1)
+        places = rows.groupby("env").cumcount().mask(rows["config_id"].map(self.analysis.names) == "winner", -1)
         by_variant = places.groupby(self._variant[rows["config_id"]].to_numpy()).mean()
         return np.asarray(by_variant.sort_values(kind="stable").index)
 

@@ -8,14 +8,14 @@ import pandas as pd
 
 from lcs_core.errors import count
 
-from ..frames.importance import sentence
 from ..frames.metrics import common_references
 from ..frames.reading import number, rounded_texts, span
-from ..frames.remarks import UNSOUND, remarks, some
 from ..frames.swept_settings import short_name
-from ..stats.scores import BEST, CLOSE, IN_STEPS
+from ..stats.across_tasks.scores import BEST, CLOSE, IN_STEPS
+from ..stats.remarks import UNSOUND, remarks, some
+from ..stats.sensitivity.importance import sentence
+from .analysis import Analysis
 from .parts import Finding, Sentence
-from .study import Study
 
 MAX_TASKS = 60
 _FEW_SEEDS = 10
@@ -26,40 +26,40 @@ _VERDICTS = {
 }
 
 
-def findings(study: Study, anchors: Mapping[str, str]) -> Iterator[Finding]:
+def findings(analysis: Analysis, anchors: Mapping[str, str]) -> Iterator[Finding]:
     """`anchors` has the place of each of the section's tables, by its slug."""
     told: set[str] = set()
-    for task, rows in list(study.standings.groupby("task", sort=False))[:MAX_TASKS]:
-        if study.search and study.search.scoring:
-            headline, sentences = _of_search(study, rows, anchors)
+    for task, rows in list(analysis.by_task.groupby("task", sort=False))[:MAX_TASKS]:
+        if analysis.search and analysis.search.scoring:
+            headline, sentences = _of_search(analysis, rows, anchors)
         else:
-            headline, sentences = _of_sweep(study, rows, anchors)
+            headline, sentences = _of_sweep(analysis, rows, anchors)
         env = rows["env"].iloc[0]
         if (
             env not in told
             and "what-matters" in anchors
-            and len(terms := study.importance[study.importance["env"] == env])
+            and len(terms := analysis.importance[analysis.importance["env"] == env])
         ):
-            sentences.append(Sentence(sentence(terms, study.is_logarithmic), anchors["what-matters"]))
+            sentences.append(Sentence(sentence(terms, analysis.is_logarithmic), anchors["what-matters"]))
         told.add(env)
-        yield Finding(task, headline, sentences + _warnings(study, rows, anchors["configurations"]))
+        yield Finding(task, headline, sentences + _warnings(analysis, rows, anchors["configurations"]))
 
 
 def _level(row: Any) -> str:
     return number(row.mean) + f" (95% interval {span(row.low, row.high)})" * bool(pd.notna(row.low))
 
 
-def _of_sweep(study: Study, rows: pd.DataFrame, anchors: Mapping[str, str]) -> tuple[str, list[Sentence]]:
-    names, table = study.names, anchors["configurations"]
+def _of_sweep(analysis: Analysis, rows: pd.DataFrame, anchors: Mapping[str, str]) -> tuple[str, list[Sentence]]:
+    names, table = analysis.names, anchors["configurations"]
     if not rows["n"].any():
-        return f"No run has a value of {study.metric}.", []
+        return f"No run has a value of {analysis.metric}.", []
     first, *others = rows[rows["n"] > 0].itertuples()
-    name, sentences = names[first.config_id], _references(rows[:1], study.metric, table)
+    name, sentences = names[first.config_id], _references(rows[:1], analysis.metric, table)
     if not others:
-        return f"{name} has a {study.metric} of {_level(first)}, over {count(first.n, 'run')}.", sentences
+        return f"{name} has a {analysis.metric} of {_level(first)}, over {count(first.n, 'run')}.", sentences
     if first.standing != BEST:
         return (
-            f"None is shown to be best. The first in rank is {name}, with a {study.metric} of {_level(first)}.",
+            f"None is shown to be best. The first in rank is {name}, with a {analysis.metric} of {_level(first)}.",
             [
                 Sentence("Even it has runs that failed, are missing, have no value or were cut short.", table),
                 *sentences,
@@ -67,16 +67,16 @@ def _of_sweep(study: Study, rows: pd.DataFrame, anchors: Mapping[str, str]) -> t
         )
     close = rows.loc[rows["standing"].isin([BEST, CLOSE]), "config_id"][1:].map(names)
     verb = "is tied for the first place" if first.tied else "leads" if len(close) else "is best"
-    headline = f"{name} {verb}, with a {study.metric} of {_level(first)}."
+    headline = f"{name} {verb}, with a {analysis.metric} of {_level(first)}."
     for_scale, sentences = (
         sentences,
         [
-            *_settings(study, first.config_id, table),
+            *_settings(analysis, first.config_id, table),
             *_lead(others[0], names, table),
             *[Sentence(f"Not distinguishable from it: {some(close, '; ')}.", table)] * bool(len(close)),
         ],
     )
-    for row in study.comparison[study.comparison["config_id"] == first.config_id].itertuples():
+    for row in analysis.comparison[analysis.comparison["config_id"] == first.config_id].itertuples():
         if row.baseline_id != others[0].config_id:
             sentences.append(
                 Sentence(
@@ -84,7 +84,9 @@ def _of_sweep(study: Study, rows: pd.DataFrame, anchors: Mapping[str, str]) -> t
                 )
             )
     for row in (
-        study.held_out[study.held_out["config_id"].isin(rows["config_id"])].itertuples() if len(others) > 1 else ()
+        analysis.held_out[analysis.held_out["config_id"].isin(rows["config_id"])].itertuples()
+        if len(others) > 1
+        else ()
     ):
         chosen = f"Chosen on the even seeds, {names[row.config_id]} scores {_level(row)} on the odd ones."
         text = f"Luck flatters the best of {len(rows):,}. {chosen}"
@@ -92,23 +94,25 @@ def _of_sweep(study: Study, rows: pd.DataFrame, anchors: Mapping[str, str]) -> t
     return headline, sentences + for_scale
 
 
-def _of_search(study: Study, rows: pd.DataFrame, anchors: Mapping[str, str]) -> tuple[str, list[Sentence]]:
+def _of_search(analysis: Analysis, rows: pd.DataFrame, anchors: Mapping[str, str]) -> tuple[str, list[Sentence]]:
     table = anchors.get("on-fresh-seeds", "")
     fresh = {
-        study.names[row.config_id]: row for row in study.fresh.itertuples() if row.config_id in set(rows["config_id"])
+        analysis.names[row.config_id]: row
+        for row in analysis.fresh.itertuples()
+        if row.config_id in set(rows["config_id"])
     }
     if not (best := fresh.get("winner") or fresh.get("defaults")) or not best.n:
-        return _of_sweep(study, rows, anchors)
+        return _of_sweep(analysis, rows, anchors)
     who = "The search's winner has" if "winner" in fresh else "The search found nothing better than the defaults, with"
-    sentences = _settings(study, best.config_id, table)
-    for row in study.comparison[study.comparison["config_id"] == best.config_id].itertuples():
+    sentences = _settings(analysis, best.config_id, table)
+    for row in analysis.comparison[analysis.comparison["config_id"] == best.config_id].itertuples():
         sentences.append(Sentence(f"Against the defaults, at {_level(fresh['defaults'])}: {_gap(row)}.", table))
-    headline = f"{who} a {study.metric} of {_level(best)}, on {count(best.n, 'seed')} that chose nothing."
+    headline = f"{who} a {analysis.metric} of {_level(best)}, on {count(best.n, 'seed')} that chose nothing."
     if flawed := sum(getattr(best, name) for name in (*UNSOUND, "missing")):
         sentences.append(
             Sentence(f"Of these runs, {flawed:,} failed, are missing, have no value or were cut short.", table, True)
         )
-    return headline, sentences + _references(rows[:1], study.metric, table)
+    return headline, sentences + _references(rows[:1], analysis.metric, table)
 
 
 def _gap(row: Any) -> str:
@@ -128,12 +132,12 @@ def _lead(second: Any, names: pd.Series, anchor: str) -> list[Sentence]:
     return [Sentence(f"Next is {names[second.config_id]}, at {number(second.mean)}{ending}.", anchor)]
 
 
-def _settings(study: Study, config_id: str, anchor: str) -> list[Sentence]:
+def _settings(analysis: Analysis, config_id: str, anchor: str) -> list[Sentence]:
     """Of a configuration whose name does not give them."""
-    if not study.is_sampled:
+    if not analysis.is_sampled:
         return []
-    varying = [name for name, column in study.axes.items() if name != "env" and column.nunique() > 1]
-    values = {short_name(study.axes, name): rounded_texts(study.axes[name])[config_id] for name in varying}
+    varying = [name for name, column in analysis.axes.items() if name != "env" and column.nunique() > 1]
+    values = {short_name(analysis.axes, name): rounded_texts(analysis.axes[name])[config_id] for name in varying}
     return [Sentence(f"Its settings: {', '.join(f'{name}={text}' for name, text in values.items() if text)}.", anchor)]
 
 
@@ -142,13 +146,13 @@ def _references(rows: pd.DataFrame, metric: str, anchor: str) -> list[Sentence]:
     return [Sentence(f"For scale: {', '.join(known)}.", anchor)] * (bool(known) and metric in IN_STEPS)
 
 
-def _warnings(study: Study, rows: pd.DataFrame, anchor: str) -> list[Sentence]:
+def _warnings(analysis: Analysis, rows: pd.DataFrame, anchor: str) -> list[Sentence]:
     failed, missing = int(rows["failed"].sum()), int(rows["missing"].sum())
     found = [Sentence(f"{count(failed, 'run')} failed.", "failures", True)] * bool(failed)
     texts = [f"Planned runs that are not stored: {missing:,}."] * bool(missing)
-    if study.search and not study.search.scoring:
+    if analysis.search and not analysis.search.scoring:
         texts.append("The search has not ended, so no seed here is free of the luck of its choices.")
-    elif not study.search and 0 < (most := int(rows["n"].max())) < _FEW_SEEDS:
+    elif not analysis.search and 0 < (most := int(rows["n"].max())) < _FEW_SEEDS:
         texts.append(
             f"With only {count(most, 'seed')}, small differences do not show, and rare bad runs may be unseen."
         )
@@ -159,6 +163,6 @@ def _warnings(study: Study, rows: pd.DataFrame, anchor: str) -> list[Sentence]:
             "Even the first in rank is little or no better than a random walk, so steps say little here. "
             "Judge a learner that only explores by its model, as with --metric classifiers."
         )
-    if not study.search:
-        texts += remarks(rows) + [study.caveat] * bool(study.caveat)
+    if not analysis.search:
+        texts += remarks(rows) + [analysis.caveat] * bool(analysis.caveat)
     return found + [Sentence(text, anchor, True) for text in texts]

@@ -9,7 +9,7 @@ from ..frames import swept_settings as sweep
 from ..frames.metrics import title_of
 from ..frames.reading import text_of
 from ..frames.results import Results
-from ..frames.truncation import CAP, TOLERATED
+from ..stats.truncation import CAP, TOLERATED
 
 _MAX_LISTED = 30
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from matplotlib.figure import Figure
 
 from lcs_core.errors import InputError, suggest
+from lcs_core.store.files.locations import Location, locate
 
 from .. import figures, stats
 from ..figures import look
@@ -13,15 +14,14 @@ from ..figures.style import check_suffix
 from ..frames import swept_settings as sweep
 from ..frames.metrics import check_metric, own_metrics
 from ..frames.results import Results
-from ..frames.selection import parse_baseline, select
 from ..stats.comparisons import baselines
 from ..stats.searches import Search, searches_in, sweeps_in
-from ..store.locations import Location, locate
+from ..stats.selection import parse_baseline, select
 from .across_tasks import Suite
+from .analysis import Analysis
 from .figure_choice import FigureChoice
 from .names import Names
 from .rules import rules_of
-from .study import Study
 
 Limits = tuple[float | None, float | None]
 
@@ -69,17 +69,17 @@ def write_figure(
     if kind not in _KINDS:
         raise InputError(f"There is no figure '{kind}'; {suggest(kind, _KINDS)}")
     check_suffix(locate(file))
-    study, written = _study(results, select, metric, baseline), set[str]()
+    analysis, written = _study(results, select, metric, baseline), set[str]()
     with figures.for_paper(width, font_size, height=height, labels=labels), look.changed(written=written):
-        with look.changed(names=study.names.to_dict(), places=_places(study)):
-            figure = _KINDS[kind](study, [of] if isinstance(of, str) else list(of))
+        with look.changed(names=analysis.names.to_dict(), places=_places(analysis)):
+            figure = _KINDS[kind](analysis, [of] if isinstance(of, str) else list(of))
         for name in sorted(set(labels or ()) - written):
             raise InputError(f"The figure has no text '{name}'. It has: {'; '.join(sorted(written - {''}))}")
         _limit(figure, xlim, ylim)
         figures.save(figure, file)
 
 
-def _study(results: Results, wanted: Sequence[str], metric: str | None, baseline: Sequence[str]) -> Study:
+def _study(results: Results, wanted: Sequence[str], metric: str | None, baseline: Sequence[str]) -> Analysis:
     if results.configs.empty:
         raise InputError(f"{results.path} has no runs, and none are planned")
     results, search, wanted = _owner(results, wanted)
@@ -93,10 +93,10 @@ def _study(results: Results, wanted: Sequence[str], metric: str | None, baseline
     folder = Names(results.configs, search)
     # A label leaves out what the selection holds fixed, which a caption says once. A number stays as in the report.
     names = folder.of(configs) if folder.are_numbered(configs) else Names(configs, None).labels
-    study = Study(results, configs, metric, settings, folder.search, names)
-    if not study.summary["n"].any():
+    analysis = Analysis(results, configs, metric, settings, folder.search, names)
+    if not analysis.summary["n"].any():
         raise InputError(f"No selected run has a value of {metric}")
-    return study
+    return analysis
 
 
 def _owner(results: Results, wanted: Sequence[str]) -> tuple[Results, Search | None, list[str]]:
@@ -112,11 +112,11 @@ def _owner(results: Results, wanted: Sequence[str]) -> tuple[Results, Search | N
     return found[0].results, found[0], [text for text in wanted if not text.startswith("search=")]
 
 
-def _places(study: Study) -> dict[str, int]:
+def _places(analysis: Analysis) -> dict[str, int]:
     """A configuration keeps its colour whatever is selected, where the folder has few enough of them."""
-    folder = Names(study.results.configs, study.search)
-    places, in_report = folder.places(), folder.of(study.configs)
-    return {name: places[in_report[config_id]] for config_id, name in study.names.items() if places}
+    folder = Names(analysis.results.configs, analysis.search)
+    places, in_report = folder.places(), folder.of(analysis.configs)
+    return {name: places[in_report[config_id]] for config_id, name in analysis.names.items() if places}
 
 
 def _limit(figure: Figure, xlim: Limits, ylim: Limits) -> None:
@@ -134,10 +134,10 @@ def _limit(figure: Figure, xlim: Limits, ylim: Limits) -> None:
                 set_ends(*ends)
 
 
-def _settings(study: Study, of: list[str], wanted: int | None) -> list[str]:
+def _settings(analysis: Analysis, of: list[str], wanted: int | None) -> list[str]:
     """Those that were named, or else all that vary."""
-    varying = [name for name, column in sweep.factors(study.axes).items() if name != "env" and column.nunique() > 1]
-    found = [f"algorithm.{name}" if f"algorithm.{name}" in study.summary else name for name in of] or varying
+    varying = [name for name, column in sweep.factors(analysis.axes).items() if name != "env" and column.nunique() > 1]
+    found = [f"algorithm.{name}" if f"algorithm.{name}" in analysis.summary else name for name in of] or varying
     if not found or len(found) != (wanted or len(found)):
         count = {1: "one setting", 2: "two settings", None: "a setting"}[wanted]
         raise InputError(f"Name {count} with --of. Those that vary are: {', '.join(varying) or 'none'}")
@@ -149,68 +149,70 @@ def _few(count: int, limit: int, what: str) -> None:
         raise InputError(f"That would be {count:,} {what}, and {limit} fit. Choose configurations with --select")
 
 
-def _curves(study: Study, of: list[str]) -> Figure:
-    _few(study.names.nunique(), _MAX_LINES, "lines")
-    means = study.results.mean_curves(study.configs)
+def _curves(analysis: Analysis, of: list[str]) -> Figure:
+    _few(analysis.names.nunique(), _MAX_LINES, "lines")
+    means = analysis.results.mean_curves(analysis.configs)
     for name in of:
         if name not in set(means["curve"]):
             raise InputError(f"These runs have no curve '{name}'; {suggest(name, means['curve'].unique())}")
-    chosen = means[means["curve"].isin(of or FigureChoice(study).main_curves)]
-    _few(chosen["curve"].nunique() * study.configs["env"].nunique(), _MAX_PANELS, "panels")
-    return figures.plot_curves(chosen, study.summary)
+    chosen = means[means["curve"].isin(of or FigureChoice(analysis).main_curves)]
+    _few(chosen["curve"].nunique() * analysis.configs["env"].nunique(), _MAX_PANELS, "panels")
+    return figures.plot_curves(chosen, analysis.summary)
 
 
-def _sensitivity(study: Study, of: list[str]) -> Figure:
-    (axis,) = _settings(study, of, 1)
-    others = sweep.factors(study.axes).columns.drop(["env", axis], errors="ignore")
-    _few(sweep.group_numbers(study.axes, others).nunique(), _MAX_LINES, "lines")
-    return figures.plot_sensitivity(study.summary, axis)
+def _sensitivity(analysis: Analysis, of: list[str]) -> Figure:
+    (axis,) = _settings(analysis, of, 1)
+    others = sweep.factors(analysis.axes).columns.drop(["env", axis], errors="ignore")
+    _few(sweep.group_numbers(analysis.axes, others).nunique(), _MAX_LINES, "lines")
+    return figures.plot_sensitivity(analysis.summary, axis)
 
 
-def _importance(study: Study, of: list[str]) -> Figure:
-    table = study.importance
+def _importance(analysis: Analysis, of: list[str]) -> Figure:
+    table = analysis.importance
     if table["share"].isna().all():
         raise InputError(table["note"].iloc[0] if len(table) else "Importance needs two settings or more that vary")
     return figures.plot_importance(table)
 
 
-def _forest(study: Study, of: list[str]) -> Figure:
-    _few(study.comparison["label"].nunique(), 4 * _MAX_LINES, "lines")
-    if study.comparison.empty:
+def _forest(analysis: Analysis, of: list[str]) -> Figure:
+    _few(analysis.comparison["label"].nunique(), 4 * _MAX_LINES, "lines")
+    if analysis.comparison.empty:
         raise InputError("A forest plot needs a baseline and another configuration of the same task")
-    return figures.plot_forest(study.comparison)
+    return figures.plot_forest(analysis.comparison)
 
 
-def _moves(study: Study, of: list[str]) -> Figure:
-    drawing = next((each.drawing for each in rules_of(study) if each.drawing), None)
-    if not drawing or study.configs["env"].nunique() > 1:
+def _moves(analysis: Analysis, of: list[str]) -> Figure:
+    drawing = next((each.drawing for each in rules_of(analysis) if each.drawing), None)
+    if not drawing or analysis.configs["env"].nunique() > 1:
         raise InputError("Moves need one map (--select env=NAME), and plain ternary rules from record.population=true")
     return drawing.figure
 
 
-def _progress(study: Study, of: list[str]) -> Figure:
-    if not study.search:
-        raise InputError(f"{study.results.path} holds no search")
-    return plot_progress(study.progress)
+def _progress(analysis: Analysis, of: list[str]) -> Figure:
+    if not analysis.search:
+        raise InputError(f"{analysis.results.path} holds no search")
+    return plot_progress(analysis.progress)
 
 
-def _suite(study: Study) -> Suite:
-    if not (suite := Suite.of(study.results, study.configs, study.metric, Names(study.configs, None).methods)):
+def _suite(analysis: Analysis) -> Suite:
+    if not (
+        suite := Suite.of(analysis.results, analysis.configs, analysis.metric, Names(analysis.configs, None).methods)
+    ):
         raise InputError("This figure needs two methods or more that ran the same two tasks or more")
     _few(len(suite.ranks), _MAX_LINES, "methods")
     return suite
 
 
-_KINDS: dict[str, Callable[[Study, list[str]], Figure]] = {
+_KINDS: dict[str, Callable[[Analysis, list[str]], Figure]] = {
     "curves": _curves,
     "sensitivity": _sensitivity,
-    "heat-map": lambda study, of: figures.plot_heat_map(study.summary, *_settings(study, of, 2)),
-    "scatter": lambda study, of: figures.plot_scatter(study.summary, _settings(study, of, None)),
+    "heat-map": lambda analysis, of: figures.plot_heat_map(analysis.summary, *_settings(analysis, of, 2)),
+    "scatter": lambda analysis, of: figures.plot_scatter(analysis.summary, _settings(analysis, of, None)),
     "importance": _importance,
     "forest": _forest,
     "moves": _moves,
     "progress": _progress,
-    "scores": lambda study, of: figures.plot_scores(stats.aggregate_scores(_suite(study).scores)),
-    "profiles": lambda study, of: figures.plot_profiles(stats.performance_profiles(_suite(study).scores)),
-    "ranks": lambda study, of: figures.plot_critical_difference(_suite(study).ranks),
+    "scores": lambda analysis, of: figures.plot_scores(stats.aggregate_scores(_suite(analysis).scores)),
+    "profiles": lambda analysis, of: figures.plot_profiles(stats.performance_profiles(_suite(analysis).scores)),
+    "ranks": lambda analysis, of: figures.plot_critical_difference(_suite(analysis).ranks),
 }

@@ -13,6 +13,8 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from lcs_core import InputError
+from lcs_core.store.files.filesystem import write_file
+from lcs_core.store.files.locations import Place
 
 from ..claims.judging import FILE
 from ..figures import look
@@ -21,19 +23,17 @@ from ..frames import swept_settings as sweep
 from ..frames.metrics import check_metric
 from ..frames.reading import rounded_texts
 from ..frames.results import Results
-from ..frames.selection import parse_baseline
 from ..stats.comparisons import baselines
 from ..stats.searches import searches_in, sweeps_in
-from ..store.filesystem import write_file
-from ..store.locations import Place
+from ..stats.selection import parse_baseline
 from . import tables
 from .across_tasks import Suite, across_tasks
+from .analysis import Analysis
 from .explorer import pens
 from .methods import methods
 from .names import Names
 from .parts import Section
-from .sections import claims_section, section_of, studies
-from .study import Study
+from .sections import analyses, claims_section, section_of
 
 _PIXELS_PER_INCH = 104
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -68,10 +68,10 @@ def write_report(results: Results, baseline: Sequence[str] = (), metric: str | N
     names, places, metrics, file_names, has_suite = pd.Series(dtype="str"), dict[str, int](), [], set[str](), False
     for own, naming in owners:
         suite = None if naming.are_numbered(own.configs) else Suite.of(own, own.configs, metric, naming.methods)
-        parts = list(studies(own, wanted, metric, naming))
-        own_names = pd.concat([study.names for study in parts])
+        parts = list(analyses(own, wanted, metric, naming))
+        own_names = pd.concat([analysis.names for analysis in parts])
         names, places, has_suite = names.combine_first(own_names), naming.places() | places, has_suite or bool(suite)
-        metrics += [study.metric for study in parts]
+        metrics += [analysis.metric for analysis in parts]
         with look.changed(names=own_names.to_dict(), places=places), _old_objects_set_aside():
             sections = _sections(own, suite, parts, len(body), file_names)
             body += [_finished(section, results.path) for section in sections]
@@ -125,7 +125,7 @@ def _old_objects_set_aside() -> Iterator[None]:
 
 
 def _sections(
-    results: Results, suite: Suite | None, parts: list[Study], first: int, file_names: set[str]
+    results: Results, suite: Suite | None, parts: list[Analysis], first: int, file_names: set[str]
 ) -> Iterator[Section]:
     if not first and (results.path / FILE).exists():
         yield claims_section(results)

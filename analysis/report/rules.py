@@ -11,8 +11,8 @@ from ..figures import plot_moves
 from ..figures.drawing import Drawing, file_name
 from ..stats.moves import has_move_strengths
 from . import tables
+from .analysis import Analysis
 from .parts import Rules
-from .study import Study
 
 _MAX_DRAWN_CELLS = 3000
 _MAX_SHOWN = 4
@@ -22,19 +22,19 @@ _CODES = {
 }
 
 
-def rules_of(study: Study) -> Iterator[Rules]:
+def rules_of(analysis: Analysis) -> Iterator[Rules]:
     """Of each environment's best configuration that stored its rules, the run in the middle of its ranking.
 
     Where there are few of them, each algorithm's best is shown.
     """
-    results, summary = study.results, study.summary
-    stored = study.configs.loc[study.configs["record.population"].astype(bool), "config_id"]
+    results, summary = analysis.results, analysis.summary
+    stored = analysis.configs.loc[analysis.configs["record.population"].astype(bool), "config_id"]
     best = summary[summary["config_id"].isin(stored) & (summary["n"] > 0)].drop_duplicates(["env", "algorithm"])
     for row in (best if len(best) <= _MAX_SHOWN else best.drop_duplicates("env")).itertuples():
         runs = results.outcomes[results.outcomes["config_id"] == row.config_id].dropna(subset=row.metric)
         run = runs.sort_values(row.metric, kind="stable").iloc[[(len(runs) - 1) // 2]]
         rules, cells, drawing = results.populations(run), results.cells(row.config_id), None
-        about = f"the median run (seed {run['seed'].iloc[0]}) of {study.names[row.config_id]} in {row.env}."
+        about = f"the median run (seed {run['seed'].iloc[0]}) of {analysis.names[row.config_id]} in {row.env}."
         if cells and len(cells) <= _MAX_DRAWN_CELLS and has_move_strengths(rules, cells):
             figure = plot_moves(stats.move_strengths(rules, cells), cells)
             drawing = Drawing(file_name("moves", row.env), f"Move strengths of {about}", figure)

@@ -19,13 +19,13 @@ from ..frames.metrics import AREA, is_cost, own_metrics, references_shown, title
 from ..frames.reading import number, text_of
 from ..frames.results import Results
 from . import tables
+from .analysis import Analysis
 from .explorer import explorer
 from .figure_choice import FigureChoice
 from .findings import MAX_TASKS, findings
 from .names import Names
 from .parts import Finding, Section, Sentence
 from .rules import rules_of
-from .study import Study
 from .tables import Table
 
 _ENVS_PER_SECTION = 4
@@ -34,7 +34,7 @@ _MAX_FACTORS = 12
 _MAX_RUNS_FOR_AREAS = 4000
 
 
-def studies(results: Results, baseline: Mapping[str, str], metric: str | None, names: Names) -> Iterator[Study]:
+def analyses(results: Results, baseline: Mapping[str, str], metric: str | None, names: Names) -> Iterator[Analysis]:
     """Beyond the sections that get figures, environments are grouped by their metric alone."""
     configs = results.configs
     variant = sweep.group_numbers(configs, sweep.swept(configs).columns.drop(["env", "env_option"], errors="ignore"))
@@ -54,33 +54,33 @@ def studies(results: Results, baseline: Mapping[str, str], metric: str | None, n
         rest.setdefault(own, []).extend(envs)
     for envs, own in groups[:_SECTIONS_WITH_FIGURES] + [(envs, own) for own, envs in rest.items()]:
         rows = configs[configs["env"].isin(envs)]
-        yield Study(results, rows, own, baseline, names.search, names.of(rows))
+        yield Analysis(results, rows, own, baseline, names.search, names.of(rows))
 
 
-def section_of(study: Study, index: int, anchor: str, taken: set[str]) -> Section:
+def section_of(analysis: Analysis, index: int, anchor: str, taken: set[str]) -> Section:
     """`taken` has the names of the figures so far, and gains this section's."""
-    envs, metric = study.configs["env"].unique(), study.metric
+    envs, metric = analysis.configs["env"].unique(), analysis.metric
     title = ", ".join(envs) if len(envs) <= _ENVS_PER_SECTION else f"{len(envs):,} more environments"
-    if study.search:
-        title = f"Search {study.search.id[:8]}: {title}"
+    if analysis.search:
+        title = f"Search {analysis.search.id[:8]}: {title}"
     section = Section(title, anchor)
-    direction = "less" if is_cost(study.configs, metric) else "more"
+    direction = "less" if is_cost(analysis.configs, metric) else "more"
     section.facts += [
-        f"{title_of(study.configs, metric)} ({metric}): {direction} is better.",
-        *_fixed_settings(study.configs),
+        f"{title_of(analysis.configs, metric)} ({metric}): {direction} is better.",
+        *_fixed_settings(analysis.configs),
     ]
-    if not study.summary["n"].any():
+    if not analysis.summary["n"].any():
         section.facts.append(f"No run here has a value of {metric}, so there is nothing to draw or compare.")
-        section.tables.append(tables.summary_table(study.summary, {}, None))
+        section.tables.append(tables.summary_table(analysis.summary, {}, None))
     else:
-        section.facts += filter(None, [study.caveat, study.baseline[2]])
-        section.tables += _tables(study)
+        section.facts += filter(None, [analysis.caveat, analysis.baseline[2]])
+        section.tables += _tables(analysis)
         if index < _SECTIONS_WITH_FIGURES:
-            _add_figures(section, study, taken)
+            _add_figures(section, analysis, taken)
         else:
             section.facts.append(f"Only the first {_SECTIONS_WITH_FIGURES} sections have figures.")
-    section.findings += findings(study, {table.slug: section.anchor_of(table) for table in section.tables})
-    if study.standings["task"].nunique() > MAX_TASKS:
+    section.findings += findings(analysis, {table.slug: section.anchor_of(table) for table in section.tables})
+    if analysis.by_task["task"].nunique() > MAX_TASKS:
         section.facts.append(f"Only the first {MAX_TASKS} of these tasks have findings.")
     return section
 
@@ -117,12 +117,12 @@ def claims_section(results: Results) -> Section:
     return section
 
 
-def _tables(study: Study) -> Iterator[Table]:
-    summary, runs, metric = study.summary, study.runs, study.metric
-    names = study.names if study.is_sampled else None
-    if study.search and study.search.scoring:
+def _tables(analysis: Analysis) -> Iterator[Table]:
+    summary, runs, metric = analysis.summary, analysis.runs, analysis.metric
+    names = analysis.names if analysis.is_sampled else None
+    if analysis.search and analysis.search.scoring:
         note = "The winner and the defaults, on seeds that chose nothing. Quote these figures."
-        yield tables.summary_table(study.fresh, {}, names)._replace(title="On fresh seeds", note=note)
+        yield tables.summary_table(analysis.fresh, {}, names)._replace(title="On fresh seeds", note=note)
     shown = (
         runs
         if len(summary) <= tables.MAX_ROWS
@@ -131,45 +131,45 @@ def _tables(study: Study) -> Iterator[Table]:
     robust = {name: stats.estimate(shown, metric, name) for name in ("median", "iqm") if summary["n"].max() > 2}
     table = tables.summary_table(summary, robust, names)
     yield table._replace(
-        note=table.note + " Luck flatters the first rows, most of all those of few seeds." * study.is_sampled
+        note=table.note + " Luck flatters the first rows, most of all those of few seeds." * analysis.is_sampled
     )
-    if len(study.comparison):
-        yield tables.comparison_table(study.comparison)
-    if not (study.search and study.search.scoring) and len(study.held_out):
-        yield tables.best_table(study.held_out, study.names)
-    if len(study.importance):
-        yield tables.importance_table(study.importance, study.is_logarithmic)
-    if 0 < len(sweep.factors(study.axes).columns) - 2 <= _MAX_FACTORS or runs["algorithm"].nunique() > 1:
+    if len(analysis.comparison):
+        yield tables.comparison_table(analysis.comparison)
+    if not (analysis.search and analysis.search.scoring) and len(analysis.held_out):
+        yield tables.best_table(analysis.held_out, analysis.names)
+    if len(analysis.importance):
+        yield tables.importance_table(analysis.importance, analysis.is_logarithmic)
+    if 0 < len(sweep.factors(analysis.axes).columns) - 2 <= _MAX_FACTORS or runs["algorithm"].nunique() > 1:
         try:
             yield tables.effects_table(stats.effects(runs, metric))
         except InputError:  # the sweep is no full grid
             return
 
 
-def _add_figures(section: Section, study: Study, taken: set[str]) -> None:
+def _add_figures(section: Section, analysis: Analysis, taken: set[str]) -> None:
     def named(drawing: Drawing) -> Drawing:
-        stem = f"{file_name(*study.configs['env'].unique(), study.metric)}-{drawing.name}"
+        stem = f"{file_name(*analysis.configs['env'].unique(), analysis.metric)}-{drawing.name}"
         name = next(name for n in itertools.count(1) if (name := stem + f"-{n}" * (n > 1)) not in taken)
         taken.add(name)
-        return drawing._replace(name=name, caption=f"{drawing.caption} {study.caveat}".strip())
+        return drawing._replace(name=name, caption=f"{drawing.caption} {analysis.caveat}".strip())
 
-    choice = FigureChoice(study)
-    section.facts += _references(study) + _seeds_needed(study)
+    choice = FigureChoice(analysis)
+    section.facts += _references(analysis) + _seeds_needed(analysis)
     section.drawings += map(named, choice.drawings())
-    section.explorer = explorer(study, choice)
-    section.tables += _learning_speed(study, choice)
-    section.rules += [each._replace(drawing=each.drawing and named(each.drawing)) for each in rules_of(study)]
+    section.explorer = explorer(analysis, choice)
+    section.tables += _learning_speed(analysis, choice)
+    section.rules += [each._replace(drawing=each.drawing and named(each.drawing)) for each in rules_of(analysis)]
 
 
-def _learning_speed(study: Study, choice: FigureChoice) -> list[Table]:
+def _learning_speed(analysis: Analysis, choice: FigureChoice) -> list[Table]:
     curve = choice.main_curves[-1]
-    runs = study.runs[study.runs["config_id"].isin(choice.from_best_to_worst)]
-    if study.search or len(runs) > _MAX_RUNS_FOR_AREAS or (points := study.results.curves(runs, curve)).empty:
+    runs = analysis.runs[analysis.runs["config_id"].isin(choice.from_best_to_worst)]
+    if analysis.search or len(runs) > _MAX_RUNS_FOR_AREAS or (points := analysis.results.curves(runs, curve)).empty:
         return []
     areas = stats.estimate(stats.area_under_curve(points, runs), AREA + curve)
     envs = pd.Index(areas["env"].unique()).get_indexer(areas["env"])
     areas = areas.take(np.lexsort((areas["mean"] * (1 if is_cost(runs, AREA + curve) else -1), envs)))
-    return [tables.speed_table(areas, study.names, title_of(points, curve))]
+    return [tables.speed_table(areas, analysis.names, title_of(points, curve))]
 
 
 def _fixed_settings(configs: pd.DataFrame) -> list[str]:
@@ -188,19 +188,19 @@ def _fixed_settings(configs: pd.DataFrame) -> list[str]:
     return [f"Throughout, for {', '.join(labels)}: {fixed}." for fixed, labels in owners.items()]
 
 
-def _references(study: Study) -> list[str]:
+def _references(analysis: Analysis) -> list[str]:
     meanings = {
         "optimal_steps": "The shortest path assumes that the position is known.",
         "attainable_steps": (
             "Attainable is the best for an agent that sees only its neighbours, and remembers everything."
         ),
     }
-    shown = references_shown(study.summary) if study.metric.endswith("_steps") else {}
+    shown = references_shown(analysis.summary) if analysis.metric.endswith("_steps") else {}
     return [meaning for name, meaning in meanings.items() if name in shown]
 
 
-def _seeds_needed(study: Study) -> list[str]:
-    rows = study.summary[study.summary["config_id"].isin(study.baseline[1])].drop_duplicates("env", keep=False)
+def _seeds_needed(analysis: Analysis) -> list[str]:
+    rows = analysis.summary[analysis.summary["config_id"].isin(analysis.baseline[1])].drop_duplicates("env", keep=False)
     rows = rows[(rows["sd"] > 0) & (rows["mean"].abs() > rows["sd"] / 100)]
     needs = [f"{stats.seeds_needed(0.05 * row.mean, row.sd):,} in {row.env}" for row in rows.itertuples()]
     opening = "Seeds per configuration that find a change of 5% from the baseline four times in five, at its spread"

@@ -12,8 +12,8 @@ from ..claims.verdicts import DIFFERS
 from ..frames import swept_settings as sweep
 from ..frames.metrics import is_setting
 from ..frames.reading import number, rounded_texts, span, text_of
-from ..frames.summary import PROBLEMS, beside_the_mean
-from ..stats.scores import UNRANKED
+from ..stats.across_tasks.scores import UNRANKED
+from ..stats.summary import PROBLEMS, beside_the_mean
 
 MAX_ROWS = 2000
 _MAX_ERROR_LENGTH = 600
@@ -191,15 +191,15 @@ def speed_table(areas: pd.DataFrame, names: pd.Series, title: str) -> Table:
     return Table("Learning speed", note, columns)
 
 
-def task_table(standings: pd.DataFrame, methods: list[str]) -> Table:
-    tasks, cut = _first(standings[["task"]].drop_duplicates())
+def task_table(by_task: pd.DataFrame, methods: list[str]) -> Table:
+    tasks, cut = _first(by_task[["task"]].drop_duplicates())
     columns = [words("task", tasks["task"])]
     for method in methods:
-        rows = standings[standings["method"] == method].set_index("task").reindex(tasks["task"])
+        rows = by_task[by_task["method"] == method].set_index("task").reindex(tasks["task"])
         texts = [(number(row.mean) or "none") + "†" * (row.standing == UNRANKED) for row in rows.itertuples()]
         columns.append(Column(method, texts, _keys(rows["mean"]), marks=rows["standing"].tolist()))
     note = (
-        f"Means of {' or '.join(standings['metric'].unique())}. Bold: the best of its task. Underlined: not "
+        f"Means of {' or '.join(by_task['metric'].unique())}. Bold: the best of its task. Underlined: not "
         "distinguishable from the best, by t tests at the 5% level with Holm's correction in each row. "
         "† Some runs failed, are missing, have no value or were cut short."
     )

@@ -1,14 +1,14 @@
 """Statistics as plain functions over frames of runs or of curves. docs/analysis.md describes the methods."""
 
-from ..frames.curves import area_under_curve, mean_curves, time_to_threshold
-from ..frames.importance import importance
-from .aggregates import aggregate_scores, performance_profiles, probability_of_improvement
-from .anova import effects, marginal_means
+from .across_tasks.aggregates import aggregate_scores, performance_profiles, probability_of_improvement
+from .across_tasks.ranks import mean_ranks, rank_differences
+from .across_tasks.scores import normalized_scores, task_table
 from .comparisons import best_configuration, compare, seeds_needed
+from .curves import area_under_curve, mean_curves, time_to_threshold
 from .estimates import estimate
 from .moves import move_strengths
-from .ranks import mean_ranks, rank_differences
-from .scores import normalized_scores, task_table
+from .sensitivity.anova import effects, marginal_means
+from .sensitivity.importance import importance
 
 __all__ = [
     "aggregate_scores",

@@ -14,11 +14,11 @@ from lcs_core.arrays import Floats
 
 from ..frames import swept_settings as sweep
 from ..frames.declarations import plan_order
-from ..frames.intervals import LEVEL, t_quantile, with_interval, with_reasons
 from ..frames.metrics import is_cost, is_directed
-from ..frames.ranking import judge, ranked, standings
 from ..frames.reading import text_of
-from ..frames.remarks import warn_about_the_metric
+from ..numerics.intervals import LEVEL, t_quantile, with_interval, with_reasons
+from .ranking import configuration_means, judge, ranked
+from .remarks import warn_about_the_metric
 from .samples import Sample, Samples, moments
 
 _MAX_SEEDS = 10**9
@@ -122,7 +122,7 @@ def compare(
 def _verdicts(
     runs: pd.DataFrame, metric: str, samples: Samples, figures: pd.DataFrame, theirs: list[int], level: float
 ) -> Any:
-    table = standings(judge(runs, metric), runs["config_id"]).loc[samples.axes.index]
+    table = configuration_means(judge(runs, metric), runs["config_id"]).loc[samples.axes.index]
     is_ahead = ((figures["difference"] < 0) == is_cost(runs, metric)).to_numpy()
     leader, other = np.where(is_ahead, [figures.index, theirs], [theirs, figures.index]).astype(int)
     short = table["shortfall"].to_numpy()
@@ -196,7 +196,7 @@ def best_configuration(
     warn_about_the_metric(runs, metric, runs[metric], lower_is_better is not None)
     choosing = samples.moments(0)[["n", "mean"]].add_prefix("chosen_")
     halves = choosing.join(samples.moments(1)).set_axis(samples.axes.index)
-    table = standings(judge(runs, metric, lower_is_better), runs["config_id"], scoring=runs["seed"] % 2 == 0)
+    table = configuration_means(judge(runs, metric, lower_is_better), runs["config_id"], scoring=runs["seed"] % 2 == 0)
     order = ranked(table, samples.axes[halves["chosen_n"] > 0])
     order.insert(0, "candidates", order.groupby("task")["task"].transform("size"))
     best = order.drop_duplicates("task")[["candidates", "tied"]].join(halves)

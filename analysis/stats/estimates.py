@@ -10,7 +10,7 @@ from scipy import special
 from lcs_core.arrays import Floats
 from lcs_core.errors import InputError, suggest
 
-from ..frames.intervals import LEVEL, assumed_skewness, t_quantile, with_interval, with_reasons
+from ..numerics.intervals import LEVEL, assumed_skewness, t_quantile, with_interval, with_reasons
 from .samples import Samples
 
 # All three are means of the middle of the sorted values. This is how many of n each drops from either end.

@@ -8,11 +8,11 @@ import pandas as pd
 
 from lcs_core.arrays import Floats, Ints
 
-from ..frames.intervals import moments_by
 from ..frames.metrics import bounds_of, check_metric, check_runs
-from ..frames.ranking import judge
 from ..frames.swept_settings import swept
-from ..frames.truncation import was_truncated
+from ..numerics.intervals import moments_by
+from .ranking import judge
+from .truncation import was_truncated
 
 
 class Sample(NamedTuple):

@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 
 from lcs_core.errors import count
+from lcs_core.store.reader import StoredStage
+from lcs_core.store.schema import Planned
+from lcs_core.store.stages import Role
 
 from ..frames import swept_settings as sweep
 from ..frames.metrics import is_cost, own_metrics
-from ..frames.ranking import judge, standings
 from ..frames.reading import text_of
 from ..frames.results import Results
-from ..frames.summary import summary_of
-from ..store.reader import StoredStage
-from ..store.schema import Planned
-from ..store.stages import Role
 from .comparisons import difference
+from .ranking import configuration_means, judge
 from .samples import Samples
+from .summary import summary_of
 
 _TROUBLES = {"failed": "failed", "undefined": "gave no value", "cut_short": "had truncated episodes that flatter"}
 
@@ -138,7 +138,7 @@ class Search:
             for env, runs in self.runs_of(stored).runs.groupby("env", sort=False):
                 spent[env] += len(runs)
                 if stored.stage.role == "round":
-                    table = standings(judge(runs, metric, lower_is_better), runs["config_id"])
+                    table = configuration_means(judge(runs, metric, lower_is_better), runs["config_id"])
                     losses = table["loss"].where(table["unsound"] == 0, np.inf)
                     figures = (sign * losses.min(), sign * losses.quantile(0.5, "lower"))
                     rows.append((runs["config_id"].iloc[0], env, metric, spent[env], *figures))

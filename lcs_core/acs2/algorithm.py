@@ -7,7 +7,7 @@ from typing import ClassVar
 from ..declarations import Metric
 from ..envs.boolean import BooleanTask
 from ..envs.grid.knowledge import Examiner, is_plain_grid, look_alikes
-from ..protocols import Environment
+from ..interfaces import Environment
 from ..settings import Budget
 from ..spaces import Spaces
 from ..training.protocol import AlternateProtocol, TrainingProtocol

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..adapters.compiled_agent import require, require_within
 from ..adapters.pool_checks import MAX_ESTIMATE, check_members, restore_pool
+from ..interfaces import EXPLORE, FROZEN
 from ..primitives.patterns import MASK, VALUE
-from ..protocols import EXPLORE, FROZEN
 from ..spaces import Spaces, pack_bits
 from .state import ACS2State
 

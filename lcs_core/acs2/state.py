@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Scalars, Words
+from ..interfaces import EXPLORE, FROZEN
 from ..jit import compiled, scalars
 from ..primitives.choice import best_value, first_highest, select_action
 from ..primitives.patterns import copy_words, find_effect
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
-from ..protocols import EXPLORE, FROZEN
 from .anticipation import Anticipation, anticipate
 from .generalization import Generalization, generalize
 from .population import Population

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import ContractError
-from ..protocols import Environment
+from ..interfaces import Environment
 from ..spaces import Observation
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Ints, Words
 from ..errors import InputError
+from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
 from ..limits import MAX_STEPS
-from ..protocols import EXPLORE, FROZEN
 from ..spaces import Observation, Spaces
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Words
 from ..errors import ContractError
-from ..protocols import Environment, measure_of
+from ..interfaces import Environment, measure_of
 from ..spaces import FULL_REWARD, NO_ACTION, Observation, Spaces
 from .checked_world import CheckedWorld
 from .compiled_agent import CompiledAgent, Policy

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Ints, Scalars, Words
 from ..errors import InputError
+from ..interfaces import EXPLORE
 from ..jit import as_python, compiled, scalars
 from ..primitives.input_table import InputTable, new_input_table
-from ..protocols import EXPLORE
 from ..spaces import NO_ACTION, Spaces, word_count
 from .compiled_agent import CompiledAgent, Policy, tabulate
 from .plug_in_state import Codec, check_state, codec_of, has_kernel, in_python, runs_uncompiled

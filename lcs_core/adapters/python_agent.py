@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import InputError
-from ..protocols import EXPLORE, Environment
+from ..interfaces import EXPLORE, Environment
 from ..spaces import NO_ACTION, Observation
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..adapters.compiled_agent import CompiledAgent, require, require_within
 from ..arrays import Floats, Scalars, Words
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..parameters import Parameters, parameter
 from ..primitives.input_table import ABSENT, InputTable, new_input_table
 from ..primitives.rng import Purpose, Stream, stream
-from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..result import Choice, Rule
 from ..spaces import Spaces, unpack_bits, word_count
 

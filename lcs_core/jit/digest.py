@@ -7,9 +7,10 @@ from pathlib import Path
 
 @functools.cache
 def source_digest() -> str:
-    """A hash of every source file of the engine, wherever it is installed and whatever its line ends."""
+    """A hash of the engine's sources, without the store's, wherever they are and whatever their line ends."""
     root = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for path in sorted([*root.rglob("*.py"), *root.rglob("*.txt")]):
+    sources = [*root.rglob("*.py"), *root.rglob("*.txt")]
+    for path in sorted(path for path in sources if not path.is_relative_to(root / "store")):
         digest.update(f"{path.relative_to(root).as_posix()}\0{path.read_text(encoding='utf-8')}\0".encode())
     return digest.hexdigest()[:16]

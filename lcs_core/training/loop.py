@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Scalars
+from ..interfaces import EXPLORE
 from ..jit import kernel, scalars
-from ..protocols import EXPLORE
 from ..spaces import NO_ACTION
 
 LOG_SIZE = 16_384

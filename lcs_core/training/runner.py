@@ -9,11 +9,11 @@ from ..adapters.compiled_agent import CompiledAgent
 from ..adapters.plug_in_agent import adopted
 from ..adapters.python_agent import check_exploits
 from ..errors import ContractError, InputError
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of, references_of
 from ..limits import MAX_EPISODES, MAX_SEED, MAX_STEPS
 from ..parameters import Field
 from ..paths import user_path
 from ..primitives.rng import Purpose, derive_seed
-from ..protocols import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of, references_of
 from ..result import Result, plain_rule
 from ..settings import Budget, Record
 from .arguments import check_arguments

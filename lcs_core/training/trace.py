@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..adapters.python_agent import knows_modes
-from ..protocols import EXPLORE
+from ..interfaces import EXPLORE
 from ..result import Action, Choice, Rule
 from ..spaces import Observation
 from .pairing import Pairing

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..declarations import Metric
-from ..protocols import Environment
+from ..interfaces import Environment
 from ..spaces import Spaces
 from ..training.protocol import AlternateProtocol, TrainingProtocol
 from .agent import XCSAgent, check_size

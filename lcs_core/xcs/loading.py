@@ -5,9 +5,9 @@ import numpy as np
 from ..adapters.compiled_agent import require, require_within
 from ..adapters.pool_checks import MAX_ESTIMATE, check_members, restore_pool
 from ..arrays import Slots
+from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
 from ..primitives.patterns import MASK
-from ..protocols import EXPLORE, FROZEN
 from ..spaces import Spaces, pack_bits
 from .population import Population, refresh_vote
 from .state import XCSState

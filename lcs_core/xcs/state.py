@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Scalars, Words
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..primitives.choice import NO_VALUE, best_value, first_highest, select_action
 from ..primitives.patterns import copy_words
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
-from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..spaces import NO_ACTION
 from .covering import ATTEMPTS_PER_ACTION, Covering, cover
 from .deletion import Deletion, delete_excess

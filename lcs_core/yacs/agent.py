@@ -5,9 +5,9 @@ import numpy as np
 from ..adapters.compiled_agent import CompiledAgent
 from ..arrays import Ints
 from ..errors import InputError
+from ..interfaces import EXPLORE
 from ..primitives.patterns import MASK, NONE, VALUE, describe
 from ..primitives.rng import Purpose, stream
-from ..protocols import EXPLORE
 from ..result import Action, Choice, Rule
 from ..spaces import Spaces, word_count
 from .classifiers import new_classifiers

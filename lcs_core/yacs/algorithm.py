@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ..declarations import Metric
 from ..envs.grid.knowledge import is_plain_grid
-from ..protocols import Environment
+from ..interfaces import Environment
 from ..settings import Budget
 from ..spaces import Spaces
 from .agent import YACSAgent, check_size

@@ -3,7 +3,7 @@
 from ..envs.boolean import BooleanTask
 from ..envs.grid.knowledge import is_plain_grid, look_alikes
 from ..envs.grid.world import GridWorld
-from ..protocols import Environment
+from ..interfaces import Environment
 
 
 def warnings_for(environment: Environment, max_situations: int) -> list[str]:

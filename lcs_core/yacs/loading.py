@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..adapters.compiled_agent import require, require_within
+from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
 from ..primitives.patterns import MASK, VALUE, copy
-from ..protocols import EXPLORE, FROZEN
 from ..spaces import Spaces, pack_bits
 from .classifiers import Classifiers, set_condition
 from .situations import Situations, index

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Scalars, Words
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..primitives.choice import choose_highest
 from ..primitives.input_table import ABSENT
 from ..primitives.patterns import NONE, copy_words
-from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from . import policy
 from .classifiers import Classifiers, extend_covers
 from .comparison import find_effect

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ..declarations import Metric
 from ..errors import InputError
-from ..protocols import Environment
+from ..interfaces import Environment
 from ..spaces import Spaces
 from .agent import NEGATIVE_REWARDS, ZCSAgent
 from .diagnostics import METRICS

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..adapters.compiled_agent import require, require_within
 from ..arrays import Slots
+from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel, simd
-from ..protocols import EXPLORE, FROZEN
 from . import actions
 from .conditions import trees
 from .conditions.sexpr import SExpressions

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Scalars, Words
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..primitives.bits import set_bit
 from ..primitives.input_table import InputTable
 from ..primitives.rng import Stream
-from ..protocols import EXPLOIT, EXPLORE, FROZEN
 from ..spaces import NO_ACTION
 from . import actions, covering, credit, discovery, selection
 from .population import Population, book

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lcs_core import InputError, check_algorithm, check_environment
 
-from ..components.blueprints import Blueprint
+from ..components.factories import Factory
 from ..components.plugins import importing_from
 from ..config.catalog import Catalog
 from ..config.overrides import parse
@@ -40,8 +40,8 @@ def _adopt(expander: Expander, catalog: Catalog, target: str) -> tuple[str, str]
     if target.endswith((".py", ".yaml")):
         raise InputError(f"Name the class, as in my_module.MyClass, or the option, as in algorithm=NAME; not {target}")
     own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
-    blueprint = Blueprint("algorithm", target, {"_target_": target}, [*own, Path.cwd()])
-    with importing_from(blueprint.pack):
-        blueprint.group = "env" if blueprint.makes_environments() else "algorithm"
-    expander.blueprints[blueprint.group, target] = blueprint
-    return blueprint.group, target
+    factory = Factory("algorithm", target, {"_target_": target}, [*own, Path.cwd()])
+    with importing_from(factory.pack):
+        factory.group = "env" if factory.makes_environments() else "algorithm"
+    expander.factories[factory.group, target] = factory
+    return factory.group, target

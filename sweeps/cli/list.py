@@ -7,7 +7,7 @@ from typing import Any
 
 from lcs_core.parameters import Field, fields_of
 
-from ..components.blueprints import Blueprint
+from ..components.factories import Factory
 from ..config.catalog import GROUPS, Catalog
 from ..config.fields import REQUIRED
 from ..config.request import PLAIN_KEYS, SETTINGS
@@ -27,7 +27,7 @@ def main(arguments: Namespace) -> bool:
     name, catalog = arguments.name, Catalog(arguments.config_dir)
     if name and name not in (*GROUPS, *SETTINGS, *PLAIN_KEYS):
         group, option = find_option(catalog, name)
-        _show_option(Blueprint.from_catalog(catalog, group, option))
+        _show_option(Factory.from_catalog(catalog, group, option))
         return True
     for group in (group for group in GROUPS if name in (None, group)):
         show_table([group, ""], ([option, catalog.description(group, option)] for option in catalog.options(group)))
@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> bool:
     catalog.compose(representatives)
     for group, options in representatives.items():
         for option in options:
-            _show_option(Blueprint.from_catalog(catalog, group, option))
+            _show_option(Factory.from_catalog(catalog, group, option))
     if name in (None, "protocol"):
         _show_parameters("protocol", "protocol", protocols.FIELDS, {})
         say("Without protocol=..., each algorithm follows its own default.\n")
@@ -51,9 +51,9 @@ def main(arguments: Namespace) -> bool:
     return True
 
 
-def _show_option(blueprint: Blueprint) -> None:
-    values = dict.fromkeys(blueprint.required, REQUIRED) | blueprint.values
-    _show_parameters(f"{blueprint.group}={blueprint.option}", blueprint.group, blueprint.fields, values)
+def _show_option(factory: Factory) -> None:
+    values = dict.fromkeys(factory.required, REQUIRED) | factory.values
+    _show_parameters(f"{factory.group}={factory.option}", factory.group, factory.fields, values)
 
 
 def _show_parameters(title: str, section: str, fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:

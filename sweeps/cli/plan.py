@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from lcs_analysis.store.stored_runs import StoredRuns
-from lcs_analysis.store.writer import existing_store
+from lcs_core.store.stored_runs import StoredRuns
+from lcs_core.store.writer import existing_store
 
 from ..scheduling import sweep
 from ..terminal.configurations import show_configurations

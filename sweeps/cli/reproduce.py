@@ -5,8 +5,8 @@ from argparse import Namespace
 from lcs_analysis import load
 from lcs_analysis.claims import write_claims
 from lcs_analysis.report import write_report
-from lcs_analysis.store.shares import WHOLE
 from lcs_core import InputError
+from lcs_core.store.shares import WHOLE
 
 from ..scheduling import sweep
 from ..terminal.display import say, show_table

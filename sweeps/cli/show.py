@@ -5,10 +5,10 @@ from typing import Any
 
 from lcs_core import GridWorld, InputError
 from lcs_core.envs.grid.text import describe, describe_memoryless
+from lcs_core.interfaces import measure_of, references_of
 from lcs_core.paths import user_path
-from lcs_core.protocols import measure_of, references_of
 
-from ..components.blueprints import as_bad_input
+from ..components.factories import as_bad_input
 from ..components.plugins import importing_from
 from ..config.catalog import RESERVED, Catalog
 from ..config.overrides import parse

@@ -8,12 +8,12 @@ import pandas as pd
 
 from lcs_analysis.frames.results import Results
 from lcs_analysis.frames.swept_settings import matching
-from lcs_analysis.store.reader import Store
 from lcs_core import GridWorld, InputError, Training
 from lcs_core.adapters.greedy import greedy_policy
 from lcs_core.adapters.plug_in_agent import adopted
 from lcs_core.errors import count
 from lcs_core.spaces import word_count
+from lcs_core.store.reader import Store
 from lcs_core.training.trace import TracedStep
 
 from ..components.trust import Trust

@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Iterable
 from typing import Any
 
-from lcs_analysis.store.schema import Component, built_in_classes
 from lcs_core.parameters import fields_of
+from lcs_core.store.schema import Component, built_in_classes
 
 
 @functools.cache

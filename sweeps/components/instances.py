@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import lcs_core
-from lcs_analysis.store.schema import Component
 from lcs_core import InputError
 from lcs_core.errors import suggest
 from lcs_core.parameters import fields_of, neutral_defaults, with_neutral_values
+from lcs_core.store.schema import Component
 
 from . import plugins
 from .corrections import unknown_to

@@ -6,9 +6,9 @@ Such a revision reads `1 {"pay.txt": "CHECKSUM"}`. One that lists no file asks f
 import json
 from collections.abc import Mapping
 
-from lcs_analysis.store.schema import Component
 from lcs_core import InputError
 from lcs_core.paths import checksum_of_file
+from lcs_core.store.schema import Component
 
 
 def with_files(revision: str, checksums: Mapping[str, str]) -> str:

@@ -19,9 +19,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from lcs_analysis.store.schema import checksum
 from lcs_core import InputError
 from lcs_core.paths import writing_to
+from lcs_core.store.schema import checksum
 
 from ..limits import MAX_PLUGIN_BYTES
 from .corrections import corrections_in

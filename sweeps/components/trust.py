@@ -17,11 +17,11 @@ from pathlib import Path
 
 import platformdirs
 
-from lcs_analysis.store.locations import Place
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import ASSETS, Component, Planned, checksum
 from lcs_core import InputError
 from lcs_core.paths import user_path
+from lcs_core.store.files.locations import Place
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import ASSETS, Component, Planned, checksum
 
 from . import plugins
 from .instances import task_revision

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import lcs_core
-from lcs_analysis.store.locations import Place, locate
-from lcs_analysis.store.shares import Share
 from lcs_core import Budget, InputError, Parameters, Record
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import fields_of
+from lcs_core.store.files.locations import Place, locate
+from lcs_core.store.shares import Share
 from lcs_core.training.protocol import PROTOCOLS
 
 from . import experiments, slurm

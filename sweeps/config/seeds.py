@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from lcs_analysis.store.seeds import Seeds
 from lcs_core import InputError
 from lcs_core.parameters import Field
+from lcs_core.store.seeds import Seeds
 from lcs_core.training.runner import SEED
 
 from ..limits import MAX_RUNS, MAX_SEED_STRETCHES

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from lcs_analysis.store.shares import MAX_SHARES, Share
 from lcs_core import InputError
+from lcs_core.store.shares import MAX_SHARES, Share
 
 
 def read_share(value: Any) -> Share:

@@ -6,17 +6,17 @@ from typing import Any
 from lcs_core import InputError
 from lcs_core.parameters import Field
 
-from ..components.blueprints import Blueprint
+from ..components.factories import Factory
 from ..config.fields import REQUIRED, coerce_all, depth_of, list_depth
 from ..config.values import Settings, Sweep, values_of, with_entry
 
 
-def list_or_axis(blueprint: Blueprint, name: str, items: list[Any], warnings: dict[str, None]) -> Any:
+def list_or_axis(factory: Factory, name: str, items: list[Any], warnings: dict[str, None]) -> Any:
     """An overlay's list is one value, as in Hydra, unless it is deeper than the parameter takes."""
-    key, field = f"{blueprint.group}.{name}", blueprint.fields.get(name)
+    key, field = f"{factory.group}.{name}", factory.fields.get(name)
     depth = list_depth(field) if field else None
-    if depth is None and blueprint.values.get(name) is not None:
-        depth = depth_of(blueprint.values[name])
+    if depth is None and factory.values.get(name) is not None:
+        depth = depth_of(factory.values[name])
     if depth is None:
         is_axis = items in ([True, False], [False, True]) and type(items[0]) is bool
         is_axis |= bool(items) and all(isinstance(item, list | dict) for item in items)
@@ -31,7 +31,7 @@ def list_or_axis(blueprint: Blueprint, name: str, items: list[Any], warnings: di
     return Sweep(items) if is_axis else items
 
 
-def by_parameter(blueprint: Blueprint, own: Settings, axes: Settings, warnings: dict[str, None]) -> Settings:
+def by_parameter(factory: Factory, own: Settings, axes: Settings, warnings: dict[str, None]) -> Settings:
     """The option's `own` values under the `axes`, whose dotted names set entries of a mapping or a list."""
     layers: dict[str, Settings] = {}
     for name, value in axes.items():
@@ -41,9 +41,9 @@ def by_parameter(blueprint: Blueprint, own: Settings, axes: Settings, warnings: 
         if list(settings) == [name] and not isinstance(own.get(name), dict):
             parameters[name] = settings[name]
         else:
-            field = blueprint.fields.get(name) or Field(name, REQUIRED)
+            field = factory.fields.get(name) or Field(name, REQUIRED)
             default = None if name in settings or field.default is REQUIRED else field.default
-            parameters[name] = _layered(blueprint.group, field, own.get(name, default), settings, warnings)
+            parameters[name] = _layered(factory.group, field, own.get(name, default), settings, warnings)
     return parameters
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from lcs_analysis.store.schema import Planned, flat_parameters
+from lcs_core.store.schema import Planned, flat_parameters
 
 from .plan import Plan
 

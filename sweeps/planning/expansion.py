@@ -11,7 +11,7 @@ from lcs_core import Budget, InputError, Record
 from lcs_core.parameters import Field, fields_of
 from lcs_core.training.protocol import TrainingProtocol
 
-from ..components.blueprints import Blueprint, Variant
+from ..components.factories import Factory, Variant
 from ..components.map_files import map_files
 from ..config.catalog import DEFAULTS, Catalog
 from ..config.experiments import Grid
@@ -41,21 +41,21 @@ class Expander:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self.blueprints: dict[tuple[str, str], Blueprint] = {}
+        self.factories: dict[tuple[str, str], Factory] = {}
         # For each option and parameter that was set: the setting that it lacks to have an effect, or None.
         self.idle: dict[tuple[str, str, str], str | None] = {}
         self.warnings: dict[str, None] = {}
         self._envs: dict[tuple[str, str], Variant] = {}  # each point of a sample meets the same ones
         self.protocols = Protocols(catalog)
 
-    def blueprints_of(self, group: str, settings: Settings) -> list[Blueprint]:
+    def factories_of(self, group: str, settings: Settings) -> list[Factory]:
         choice = settings.get(group, DEFAULTS[group])
-        known = isinstance(choice, str) and (group, choice) in self.blueprints
+        known = isinstance(choice, str) and (group, choice) in self.factories
         options = [choice] if known else self._catalog.choices(group, choice)
         for option in options:
-            if (group, option) not in self.blueprints:
-                self.blueprints[group, option] = Blueprint.from_catalog(self._catalog, group, option)
-        return [self.blueprints[group, option] for option in options]
+            if (group, option) not in self.factories:
+                self.factories[group, option] = Factory.from_catalog(self._catalog, group, option)
+        return [self.factories[group, option] for option in options]
 
     def check_key(self, key: str, grids: list[Grid]) -> None:
         """Refuse a parameter that no option of these grids has."""
@@ -67,7 +67,7 @@ class Expander:
             check_parameter(key)
         if section not in COMPONENTS or key == section:
             return
-        owners = {b.option: b for grid in grids for b in self.blueprints_of(section, grid.settings | grid.paired)}
+        owners = {b.option: b for grid in grids for b in self.factories_of(section, grid.settings | grid.paired)}
         added = any(key in grid.added for grid in grids)
         if any(name in owner.fields or (owner.takes_any and added) for owner in owners.values()):
             return
@@ -82,7 +82,7 @@ class Expander:
         section, settings = key.partition(".")[0], grid.settings | grid.paired
         if section not in COMPONENTS or key == section:
             return True
-        return any(_takes(blueprint, key, grid) for blueprint in self.blueprints_of(section, settings))
+        return any(_takes(factory, key, grid) for factory in self.factories_of(section, settings))
 
     def fields_behind(self, key: str, grid: Grid) -> list[Field | None]:
         """The parameter that a key sets, in each of the grid's options that has it. None is one of unknown type."""
@@ -91,7 +91,7 @@ class Expander:
             return [fields_of(_PLAIN[section])[name]]
         if section not in COMPONENTS:
             return [None]
-        owners = self.blueprints_of(section, grid.settings | grid.paired)
+        owners = self.factories_of(section, grid.settings | grid.paired)
         return [owner.fields.get(name) for owner in owners if _takes(owner, key, grid)]
 
     def size(self, grid: Grid) -> int:
@@ -103,7 +103,7 @@ class Expander:
         for group in COMPONENTS:
             sizes = [
                 math.prod(map(count_of, (self._own(b, grid) | self.axes_for(b, settings, grid)).values()))
-                for b in self.blueprints_of(group, settings | grid.paired)
+                for b in self.factories_of(group, settings | grid.paired)
             ]
             size *= max(sizes) if group in grid.paired else sum(sizes)
         return size
@@ -111,8 +111,8 @@ class Expander:
     def blocks(self, grid: Grid) -> Iterator[Block]:
         """`grid` has no paired values."""
         self.warnings |= dict.fromkeys(grid.warnings)
-        options = {group: self.blueprints_of(group, grid.settings) for group in COMPONENTS}
-        own_values = [blueprint.values for blueprints in options.values() for blueprint in blueprints]
+        options = {group: self.factories_of(group, grid.settings) for group in COMPONENTS}
+        own_values = [factory.values for factories in options.values() for factory in factories]
         if "${" not in repr([grid.settings, own_values]):
             yield self._block(options, grid)
             return
@@ -121,63 +121,63 @@ class Expander:
             for single in self._resolved(algorithm, env, grid):
                 yield self._block({"algorithm": [algorithm], "env": [env]}, single)
 
-    def _block(self, options: Mapping[str, list[Blueprint]], grid: Grid) -> Block:
+    def _block(self, options: Mapping[str, list[Factory]], grid: Grid) -> Block:
         """Every axis is checked before any is multiplied, so that a bad value is refused at once."""
         plain = {name: _combinations(name, fields_of(cls), _axes(name, grid.settings)) for name, cls in _PLAIN.items()}
-        variants = {group: [self._variants(blueprint, grid) for blueprint in options[group]] for group in COMPONENTS}
+        variants = {group: [self._variants(factory, grid) for factory in options[group]] for group in COMPONENTS}
         budgets, records = ([make(name, cls, values) for values in plain[name]] for name, cls in _PLAIN.items())
         envs, algorithms = (list(itertools.chain(*variants[group])) for group in ("env", "algorithm"))
         return Block(algorithms, envs, budgets, records, functools.partial(self.protocols.of, grid.settings))
 
-    def axes_for(self, blueprint: Blueprint, settings: Settings, grid: Grid) -> Settings:
+    def axes_for(self, factory: Factory, settings: Settings, grid: Grid) -> Settings:
         """The settings that this option takes, as it reads them."""
-        axes = _axes(blueprint.group, {key: value for key, value in settings.items() if _takes(blueprint, key, grid)})
+        axes = _axes(factory.group, {key: value for key, value in settings.items() if _takes(factory, key, grid)})
         for name, value in axes.items():
             if isinstance(value, OverlayList):
-                axes[name] = list_or_axis(blueprint, name, list(value.values), self.warnings)
-        return self._with_map_files(blueprint, axes)
+                axes[name] = list_or_axis(factory, name, list(value.values), self.warnings)
+        return self._with_map_files(factory, axes)
 
-    def _own(self, blueprint: Blueprint, grid: Grid) -> Settings:
+    def _own(self, factory: Factory, grid: Grid) -> Settings:
         """The values of the option's own file that the grid has not removed."""
-        values = {f"{blueprint.group}.{name}": value for name, value in blueprint.values.items()}
+        values = {f"{factory.group}.{name}": value for name, value in factory.values.items()}
         for key, expected in grid.removed.items():
             values = without(values, key, expected)
-        own = _axes(blueprint.group, values)
-        return own if "env.path" in grid.settings | grid.paired else self._with_map_files(blueprint, own)
+        own = _axes(factory.group, values)
+        return own if "env.path" in grid.settings | grid.paired else self._with_map_files(factory, own)
 
-    def _with_map_files(self, blueprint: Blueprint, axes: Settings) -> Settings:
-        if blueprint.takes_map_files and "path" in axes:
+    def _with_map_files(self, factory: Factory, axes: Settings) -> Settings:
+        if factory.takes_map_files and "path" in axes:
             files = [file for value in values_of(axes["path"]) for file in map_files(value, self.warnings)]
             return axes | {"path": Sweep(files) if len(files) > 1 else files[0]}
         return axes
 
-    def _parameters(self, blueprint: Blueprint, grid: Grid, axes: Settings) -> Settings:
-        return by_parameter(blueprint, self._own(blueprint, grid), axes, self.warnings)
+    def _parameters(self, factory: Factory, grid: Grid, axes: Settings) -> Settings:
+        return by_parameter(factory, self._own(factory, grid), axes, self.warnings)
 
-    def _variants(self, blueprint: Blueprint, grid: Grid) -> Iterator[Variant]:
-        axes = self.axes_for(blueprint, grid.settings, grid)
+    def _variants(self, factory: Factory, grid: Grid) -> Iterator[Variant]:
+        axes = self.axes_for(factory, grid.settings, grid)
         watched = [
-            (blueprint.group, blueprint.option, name)
+            (factory.group, factory.option, name)
             for name, value in axes.items()
-            if name in blueprint.fields and not same(value, (blueprint.defaults | blueprint.values).get(name))
+            if name in factory.fields and not same(value, (factory.defaults | factory.values).get(name))
         ]
 
         def made(values: dict[str, Any]) -> Variant:
-            variant = self._env(blueprint, values) if blueprint.group == "env" else blueprint.variant(values)
+            variant = self._env(factory, values) if factory.group == "env" else factory.variant(values)
             watched[:] = [key for key in watched if self.idle.get(key, "") is not None]
             if watched and hasattr(variant.instance, "idle"):
                 needs = variant.instance.idle()
                 self.idle |= {key: needs.get(key[2]) for key in watched}
             return variant
 
-        return map(made, _combinations(blueprint.group, blueprint.fields, self._parameters(blueprint, grid, axes)))
+        return map(made, _combinations(factory.group, factory.fields, self._parameters(factory, grid, axes)))
 
-    def _env(self, blueprint: Blueprint, values: dict[str, Any]) -> Variant:
-        if (key := (blueprint.option, repr(values))) not in self._envs:
-            self._envs[key] = blueprint.variant(values)
+    def _env(self, factory: Factory, values: dict[str, Any]) -> Variant:
+        if (key := (factory.option, repr(values))) not in self._envs:
+            self._envs[key] = factory.variant(values)
         return self._envs[key]
 
-    def _resolved(self, algorithm: Blueprint, env: Blueprint, grid: Grid) -> Iterator[Grid]:
+    def _resolved(self, algorithm: Factory, env: Factory, grid: Grid) -> Iterator[Grid]:
         own = {b.group: self._parameters(b, grid, self.axes_for(b, grid.settings, grid)) for b in (algorithm, env)}
         own |= {section: _axes(section, grid.settings) for section in (*_PLAIN, "protocol")}
         defaults = {b.group: b.defaults for b in (algorithm, env)}
@@ -199,11 +199,11 @@ def _axes(section: str, settings: Settings) -> Settings:
     return {key.partition(".")[2]: value for key, value in settings.items() if key.startswith(f"{section}.")}
 
 
-def _takes(blueprint: Blueprint, key: str, grid: Grid) -> bool:
+def _takes(factory: Factory, key: str, grid: Grid) -> bool:
     """A target with **kwargs takes the new names that came with a +."""
     group, name, *_ = (*key.split("."), "")
-    is_added = blueprint.takes_any and any(added.split(".")[:2] == [group, name] for added in grid.added)
-    return group == blueprint.group and (name in blueprint.fields or is_added)
+    is_added = factory.takes_any and any(added.split(".")[:2] == [group, name] for added in grid.added)
+    return group == factory.group and (name in factory.fields or is_added)
 
 
 def _combinations(section: str, fields: Mapping[str, Field], axes: Settings) -> Iterator[dict[str, Any]]:

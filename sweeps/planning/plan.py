@@ -11,20 +11,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lcs_analysis.store.locations import Place
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.seeds import Seeds
-from lcs_analysis.store.shares import WHOLE, Share
-from lcs_analysis.store.stages import Stage
 from lcs_core import Budget, InputError, Parameters, Record, Spaces
 from lcs_core.errors import ParameterError, count
+from lcs_core.interfaces import measure_of
 from lcs_core.parameters import fields_of, without_neutral_values
-from lcs_core.protocols import measure_of
+from lcs_core.store.files.locations import Place
+from lcs_core.store.schema import Planned
+from lcs_core.store.seeds import Seeds
+from lcs_core.store.shares import WHOLE, Share
+from lcs_core.store.stages import Stage
 from lcs_core.training.protocol import TrainingProtocol, protocol_for
 from lcs_core.training.runner import check_curves
 
 from ..components import plugins
-from ..components.blueprints import Variant, as_bad_input
+from ..components.factories import Variant, as_bad_input
 from ..config.experiments import Grid
 from ..config.request import Request
 from ..config.seeds import DEFAULT_SEEDS, check_runs, read_seeds
@@ -96,14 +96,14 @@ def make_plan(request: Request) -> Plan:
         if need:
             warnings[f"{group}.{name} has no effect on {group}={option} here: it needs {need}"] = None
     warnings |= expander.warnings | dict.fromkeys(expander.protocols.unapplied(request.typed))
-    blueprints = expander.blueprints.values()
-    warnings |= dict.fromkeys(warning for blueprint in blueprints for warning in blueprint.warnings)
-    libraries.update(*(blueprint.source.libraries for blueprint in blueprints if blueprint.source))
-    assets = {name: content for blueprint in blueprints for name, content in blueprint.assets.items()}
-    maps = {path: content for blueprint in blueprints for path, content in blueprint.sources.items()}
+    factories = expander.factories.values()
+    warnings |= dict.fromkeys(warning for factory in factories for warning in factory.warnings)
+    libraries.update(*(factory.source.libraries for factory in factories if factory.source))
+    assets = {name: content for factory in factories for name, content in factory.assets.items()}
+    maps = {path: content for factory in factories for path, content in factory.sources.items()}
     own_files = request.catalog.files_used()
-    neutral = {b.target: {k: f.when_absent for k, f in b.fields.items() if f.neutral} for b in blueprints}
-    corrected = {f"{b.group}.{k}" for b in blueprints for k, field in b.fields.items() if field.is_corrected}
+    neutral = {b.target: {k: f.when_absent for k, f in b.fields.items() if f.neutral} for b in factories}
+    corrected = {f"{b.group}.{k}" for b in factories for k, field in b.fields.items() if field.is_corrected}
     return Plan(
         list(configs.values()),
         assets,

@@ -14,7 +14,7 @@ from lcs_core.parameters import fields_of
 from lcs_core.training.protocol import PROTOCOLS, TrainingProtocol, protocol_values
 
 from ..components import plugins
-from ..components.blueprints import Variant, as_bad_input
+from ..components.factories import Variant, as_bad_input
 from ..config.catalog import Catalog
 from ..config.fields import coerce_all
 from ..config.request import make, unknown_parameter

@@ -10,7 +10,7 @@ from lcs_core import InputError
 from lcs_core.limits import MAX_SEED
 from lcs_core.parameters import Field
 
-from ..components.blueprints import Blueprint, Variant
+from ..components.factories import Factory, Variant
 from ..config.experiments import Grid
 from ..config.fields import coerce_all
 from ..config.intervals import ALL_DIGITS, Interval
@@ -127,15 +127,15 @@ def sobol_points(intervals: list[Interval], count: int, seed: int) -> list[tuple
     return list(points)
 
 
-def without_idle(variant: Variant, blueprint: Blueprint, names: Collection[str]) -> Variant:
+def without_idle(variant: Variant, factory: Factory, names: Collection[str]) -> Variant:
     """The variant with those of these parameters unset that have no effect on it, so that its twins are one."""
     idle = set(names).intersection(idle_in(variant))
     if not idle:
         return variant
     kept: dict[str, Any] = {name: value for name, value in variant.component.parameters.items() if name not in idle}
-    own = {name: blueprint.fields[name].coerce(blueprint.values[name]) for name in idle & blueprint.values.keys()}
+    own = {name: factory.fields[name].coerce(factory.values[name]) for name in idle & factory.values.keys()}
     try:
-        return blueprint.variant(kept | own)
+        return factory.variant(kept | own)
     except InputError:  # one of them has no default, or its default does not go with the other values
         return variant
 
@@ -150,6 +150,6 @@ def blocks_of(grid: Grid, expander: Expander) -> Iterator[Block]:
     names = [key.removeprefix("algorithm.") for key in grid.sampled if key.startswith("algorithm.")]
     for block in expander.blocks(grid):
         if names:
-            pairs = ((variant, expander.blueprints["algorithm", variant.option]) for variant in block.algorithms)
-            block = block._replace(algorithms=[without_idle(variant, blueprint, names) for variant, blueprint in pairs])
+            pairs = ((variant, expander.factories["algorithm", variant.option]) for variant in block.algorithms)
+            block = block._replace(algorithms=[without_idle(variant, factory, names) for variant, factory in pairs])
         yield block

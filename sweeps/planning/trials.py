@@ -15,7 +15,7 @@ from lcs_core.parameters import resolve_annotation
 from lcs_core.primitives.rng import Purpose, derive_seed
 
 from ..components import plugins
-from ..components.blueprints import Variant
+from ..components.factories import Variant
 from ..components.instances import build
 from .expansion import Block
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lcs_core import InputError
 from lcs_core.errors import suggest
 
-from ..components.blueprints import Variant
+from ..components.factories import Variant
 from ..config.catalog import Catalog
 from ..config.experiments import Grid
 from ..config.overrides import Overrides

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lcs_analysis.store.reader import DamagedFile, Removed, Store, StoredFile, despite_removals
-from lcs_analysis.store.rows import Key
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.stored_runs import StoredRuns
+from lcs_core.store.reader import DamagedFile, Removed, Store, StoredFile, despite_removals
+from lcs_core.store.rows import Key
+from lcs_core.store.schema import Planned
+from lcs_core.store.stored_runs import StoredRuns
 
 from .. import provenance
 from ..backends.base import Backend

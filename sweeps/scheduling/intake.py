@@ -6,8 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from lcs_analysis.store.rows import Rows
-from lcs_analysis.store.writer import Writer, stamp
+from lcs_core.store.rows import Rows
+from lcs_core.store.writer import Writer, stamp
 
 from .. import interrupts
 from ..backends.base import Backend

@@ -11,9 +11,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lcs_analysis.store.rows import Rows
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.seeds import Seeds
+from lcs_core.store.rows import Rows
+from lcs_core.store.schema import Planned
+from lcs_core.store.seeds import Seeds
 
 from ..components.instances import Assets
 from ..worker.batch import Batch, Done, Job

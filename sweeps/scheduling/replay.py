@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from lcs_analysis.store.reader import Store, StoredFile
-from lcs_analysis.store.rows import MAY_BE_MISSING, SOLVED, Key, Rows, digest, keys_of, only, results_in, rows_of
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.stored_runs import by_config
 from lcs_core import Result
+from lcs_core.store.reader import Store, StoredFile
+from lcs_core.store.rows import MAY_BE_MISSING, SOLVED, Key, Rows, digest, keys_of, only, results_in, rows_of
+from lcs_core.store.schema import Planned
+from lcs_core.store.stored_runs import by_config
 
 from ..backends.base import Backend
 from ..components.instances import obstacle

@@ -1,10 +1,10 @@
 """Finishing the stages that a folder holds, from the folder alone."""
 
-from lcs_analysis.store import integrity
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import Planned
 from lcs_core import InputError
 from lcs_core.errors import suggest
+from lcs_core.store import integrity
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import Planned
 
 from .. import provenance
 from ..components.trust import Trust

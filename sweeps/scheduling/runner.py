@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
-from lcs_analysis.store.filesystem import Files
-from lcs_analysis.store.schema import joined
-from lcs_analysis.store.shares import WHOLE, Share
-from lcs_analysis.store.stored_runs import StoredRuns
-from lcs_analysis.store.writer import FolderGone, Writer
 from lcs_core import InputError
 from lcs_core.errors import count
+from lcs_core.store.files.filesystem import Files
+from lcs_core.store.schema import joined
+from lcs_core.store.shares import WHOLE, Share
+from lcs_core.store.stored_runs import StoredRuns
+from lcs_core.store.writer import FolderGone, Writer
 
 from .. import interrupts, provenance
 from ..backends import open_backend
@@ -21,13 +21,13 @@ from ..components.trust import Trust, remember
 from ..config.cluster import Cluster
 from ..outcome import SweepError, SweepResult
 from ..planning.plan import Plan
+from ..slurm import job_array
+from ..stopping import stopped
 from ..terminal.display import note
 from ..terminal.progress import Progress
-from . import job_array
 from .engine_guard import refuse_to_mix
 from .intake import Intake
 from .queue import Queue
-from .stopping import stopped
 
 
 class Invocation(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from lcs_analysis.store.rows import Rows
 from lcs_core.errors import count
+from lcs_core.store.rows import Rows
 
 from .. import interrupts
 from ..backends.base import Backend, Lost

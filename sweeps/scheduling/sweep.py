@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Sequence
 
 from lcs_analysis import load
-from lcs_analysis.store.filesystem import Files, open_files
-from lcs_analysis.store.shares import WHOLE
-from lcs_analysis.store.writer import existing_store, plan_id
 from lcs_core.errors import count
+from lcs_core.store.files.filesystem import Files, open_files
+from lcs_core.store.shares import WHOLE
+from lcs_core.store.writer import existing_store, plan_id
 
 from ..components.trust import Trust
 from ..config.catalog import ConfigDir

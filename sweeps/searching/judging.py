@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lcs_analysis.frames import ranking
 from lcs_analysis.frames.metrics import is_cost, own_metrics
 from lcs_analysis.frames.results import settings_of
-from lcs_analysis.frames.truncation import CAP
-from lcs_analysis.store.stages import Goal
+from lcs_analysis.stats import ranking
+from lcs_analysis.stats.truncation import CAP
 from lcs_core import InputError
 from lcs_core.declarations import ENGINE_METRICS, Declarations
 from lcs_core.errors import suggest
+from lcs_core.store.stages import Goal
 
 from .problem import Candidate, Problem
 
@@ -61,7 +61,9 @@ def order_of(judged: pd.DataFrame) -> pd.DataFrame:
     # Grouping by numbers is faster, and they leave tied candidates in the order in which they were tried.
     numbers, identities = pd.factorize(judged["candidate"])
     tasks = judged.groupby("task").indices.values()
-    ranks = np.array([ranking.places(ranking.standings(judged.take(rows), numbers[rows]))["rank"] for rows in tasks])
+    ranks = np.array(
+        [ranking.places(ranking.configuration_means(judged.take(rows), numbers[rows]))["rank"] for rows in tasks]
+    )
     counts = {name: np.bincount(numbers, judged[name]) for name in ("sound", "failed", "undefined", "stopped")}
     runs = np.bincount(numbers)
     keys = np.column_stack([1 - counts["sound"] / runs, ranks.mean(axis=0), ranks.max(axis=0)])

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lcs_analysis.frames.results import OUTCOME_COLUMNS, outcomes_of
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import Planned
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import Planned
 
 
 class Outcomes:

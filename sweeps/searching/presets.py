@@ -11,11 +11,11 @@ from omegaconf import OmegaConf
 
 from lcs_analysis.frames.reading import number, span
 from lcs_analysis.stats.searches import Search
-from lcs_analysis.store.filesystem import Files
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import Component, built_in_classes
 from lcs_core.declarations import Declarations
 from lcs_core.parameters import fields_of, with_neutral_values
+from lcs_core.store.files.filesystem import Files
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import Component, built_in_classes
 
 from ..config.fields import same
 from ..terminal.display import note

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lcs_analysis.store.locations import Place
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.seeds import Seeds
 from lcs_core import InputError
 from lcs_core.parameters import Field
+from lcs_core.store.files.locations import Place
+from lcs_core.store.schema import Planned
+from lcs_core.store.seeds import Seeds
 
-from ..components.blueprints import Variant
+from ..components.factories import Variant
 from ..config.experiments import Grid
 from ..config.fields import REQUIRED, coerce_all
 from ..config.intervals import Interval
@@ -63,7 +63,7 @@ class Problem:
         check_keys(request, self._expander)
         self.warnings = list(self._expander.warnings)
         grid, self._tasks = self._split_off_tasks()
-        self.blueprint = self._expander.blueprints_of("algorithm", grid.settings)[0]
+        self.factory = self._expander.factories_of("algorithm", grid.settings)[0]
         dimensions = self._dimensions(grid)
         fixed = {k: v for k, v in grid.settings.items() if k not in dimensions and self._expander.applies(k, grid)}
         self._fixed = replace(grid, settings=fixed)
@@ -102,8 +102,8 @@ class Problem:
 
     def _needs_any(self, idle: set[str]) -> bool:
         """Whether a parameter without effect is still needed: it has no default, or another's value refers to it."""
-        written = repr([self._fixed.settings, self.blueprint.values])
-        return any(key in written or _name(key) not in self.blueprint.defaults for key in idle)
+        written = repr([self._fixed.settings, self.factory.values])
+        return any(key in written or _name(key) not in self.factory.defaults for key in idle)
 
     @property
     def identity(self) -> str:
@@ -122,7 +122,7 @@ class Problem:
         if request.out:
             return request.out
         changed = {key for key in request.typed - {"search.runs", "seeds"} if key.partition(".")[0] != "cluster"}
-        name = "+".join(request.experiments) or f"search-{self.blueprint.option}"
+        name = "+".join(request.experiments) or f"search-{self.factory.option}"
         suffix = f"-{self.identity[:8]}" if changed or not request.experiments else ""
         return Path("results", re.sub(r"[^\w.+/-]", "_", name) + suffix)
 
@@ -155,7 +155,7 @@ class Problem:
                 raise InputError(f"{key} cannot be an interval in a search, which varies only algorithm.* parameters")
             if count_of(value) > 1 and not is_searchable and _section(key) not in ("env", "seeds"):
                 raise InputError(f"{key} takes one value in a search. Search once for each, and compare the winners")
-        if len(self._expander.blueprints_of("algorithm", shared[0])) > 1:
+        if len(self._expander.factories_of("algorithm", shared[0])) > 1:
             raise InputError("algorithm takes one value in a search. Search once for each, and compare the winners")
         if sum(self._expander.size(replace(rows[0], settings=task)) for task in tasks) > MAX_SEARCH_TASKS:
             raise InputError(f"A search takes at most {MAX_SEARCH_TASKS} environments")
@@ -163,7 +163,7 @@ class Problem:
 
     def _dimensions(self, grid: Grid) -> dict[str, Dimension]:
         dimensions: dict[str, Dimension] = dict(intervals_of(grid, self._expander))
-        axes = self._expander.axes_for(self.blueprint, grid.settings, grid)
+        axes = self._expander.axes_for(self.factory, grid.settings, grid)
         for key, value in ((f"algorithm.{name}", value) for name, value in axes.items() if isinstance(value, Sweep)):
             if count_of(value) > MAX_SEARCH_CHOICES:
                 raise InputError(f"{key} lists over {MAX_SEARCH_CHOICES:,} values. Write int(interval(LOW,HIGH))")
@@ -172,7 +172,7 @@ class Problem:
                     dimensions[key] = Choice.among(values)
         if not dimensions:
             raise InputError(
-                f"There is nothing to search. Give a parameter of algorithm={self.blueprint.option} an interval or a "
+                f"There is nothing to search. Give a parameter of algorithm={self.factory.option} an interval or a "
                 "list, such as 'algorithm.NAME=interval(0.1,0.9)', or name an experiment that `lcs list` shows"
             )
         if (width := Space(dimensions).width) > MAX_SEARCH_WIDTH:

@@ -1,11 +1,11 @@
 """Going on with a folder's searches. Their next stages are planned from the commands that the folder records."""
 
-from lcs_analysis.store.reader import Store, StoredStage
-from lcs_analysis.store.schema import Component
 from lcs_core import InputError
+from lcs_core.store.reader import Store, StoredStage
+from lcs_core.store.schema import Component
 
 from ..components import plugins
-from ..components.blueprints import folders_of
+from ..components.factories import folders_of
 from ..components.instances import task_revision
 from ..components.trust import Trust
 from ..config.catalog import DEFAULTS, ConfigDir

@@ -2,8 +2,8 @@
 
 import bisect
 
-from lcs_analysis.store.seeds import Seeds
 from lcs_core import InputError
+from lcs_core.store.seeds import Seeds
 
 from ..limits import MAX_SEARCH_RUNS
 from . import schedule

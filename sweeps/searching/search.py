@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from lcs_analysis import load
 from lcs_analysis.stats.searches import Search, searches_in
-from lcs_analysis.store.filesystem import open_files
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.stages import Stage
-from lcs_analysis.store.writer import existing_store
 from lcs_core import InputError
 from lcs_core.errors import count
+from lcs_core.store.files.filesystem import open_files
+from lcs_core.store.reader import Store
+from lcs_core.store.stages import Stage
+from lcs_core.store.writer import existing_store
 
 from ..components.trust import Trust
 from ..config.catalog import ConfigDir
@@ -41,7 +41,7 @@ def run_search(overrides: Sequence[str], config_dir: ConfigDir, quiet: bool, tru
         raise InputError(f"{folder.path} has its own {presets.PRESET}, which a search would replace. Change out")
     warn(problem.warnings, problem.plan, folder)
     if not quiet:
-        size = f"{count(len(problem.space.dimensions), 'parameter')} of {problem.blueprint.option}"
+        size = f"{count(len(problem.space.dimensions), 'parameter')} of {problem.factory.option}"
         note(f"Searching {size} by {' and '.join(dict.fromkeys(judge.metrics))}, in {folder.path}")
 
     command = command_line("search", overrides, config_dir)

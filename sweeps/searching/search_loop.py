@@ -18,11 +18,11 @@ import pandas as pd
 
 from lcs_analysis.frames.metrics import check_metric
 from lcs_analysis.frames.reading import number
-from lcs_analysis.store.reader import StoredStage
-from lcs_analysis.store.seeds import Seeds
-from lcs_analysis.store.stages import Role, Stage
 from lcs_core import InputError
 from lcs_core.errors import count
+from lcs_core.store.reader import StoredStage
+from lcs_core.store.seeds import Seeds
+from lcs_core.store.stages import Role, Stage
 
 from ..config.intervals import Interval
 from ..outcome import SweepError
@@ -90,7 +90,7 @@ class SearchLoop:
         self._budget, self._episodes, self._planned = {}, None, {}
         space = {key: str(dimension) for key, dimension in self._problem.space.dimensions.items()}
         about: dict[str, Any] = {"space": space, "edges": self._problem.space.edges(winner.setting)}
-        about |= {"cautions": list(self._cautions(winner)), "files": self._problem.blueprint.data_files}
+        about |= {"cautions": list(self._cautions(winner)), "files": self._problem.factory.data_files}
         settings: list[Setting | None] = [winner.setting, self._problem.defaults.setting]
         stage = self._find("scoring", 0) or self._new("scoring", 0, settings, self._run_budget.scoring_seeds)
         latest = self._stored[-1].stage if self._stored else None
@@ -100,7 +100,7 @@ class SearchLoop:
         yield from self._take(stage, about)
 
     def _cautions(self, winner: Candidate) -> Iterator[str]:
-        space, fields = self._problem.space, self._problem.blueprint.fields
+        space, fields = self._problem.space, self._problem.factory.fields
         for key, side in space.edges(winner.setting).items():
             dimension, field = space.dimensions[key], fields.get(key.removeprefix("algorithm."))
             ends = (dimension.low, dimension.high) if isinstance(dimension, Interval) else dimension.values

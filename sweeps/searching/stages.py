@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from lcs_analysis.store.reader import StoredStage
-from lcs_analysis.store.seeds import Seeds
-from lcs_analysis.store.stages import Role
 from lcs_core import InputError
+from lcs_core.store.reader import StoredStage
+from lcs_core.store.seeds import Seeds
+from lcs_core.store.stages import Role
 
 from .space import Point, Setting, Space
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lcs_analysis.frames.reading import float_texts
-from lcs_analysis.store.schema import Planned, flat_parameters
+from lcs_core.store.schema import Planned, flat_parameters
 
 from .display import MAX_ROWS, show_table
 

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from lcs_analysis.frames import swept_settings as sweep
-from lcs_analysis.frames.importance import importance, sentence, spans_magnitudes
-from lcs_analysis.frames.remarks import remarks
 from lcs_analysis.frames.results import Results
-from lcs_analysis.frames.summary import TERMINAL_COLUMNS, as_text, summary_of, width_of
-from lcs_analysis.frames.truncation import CAP
+from lcs_analysis.stats.remarks import remarks
+from lcs_analysis.stats.sensitivity.importance import importance, sentence, spans_magnitudes
+from lcs_analysis.stats.summary import TERMINAL_COLUMNS, as_text, summary_of, width_of
+from lcs_analysis.stats.truncation import CAP
 
 from .display import say, show_table
 

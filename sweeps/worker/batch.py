@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lcs_analysis.store.rows import Rows
-from lcs_analysis.store.schema import Planned
 from lcs_core import jit
+from lcs_core.store.rows import Rows
+from lcs_core.store.schema import Planned
 
 from .. import interrupts
 from ..components.instances import Assets

@@ -7,8 +7,8 @@ import threading
 import time
 from multiprocessing.connection import Connection
 
-from lcs_analysis.store.schema import Planned
 from lcs_core import jit
+from lcs_core.store.schema import Planned
 
 from .. import interrupts
 from ..components.instances import Assets

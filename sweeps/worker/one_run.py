@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import lcs_core
-from lcs_analysis.store.schema import Component, Planned
 from lcs_core import Budget, ContinuousProtocol, InputError, Record, Result, jit
-from lcs_core.protocols import references_of
+from lcs_core.interfaces import references_of
+from lcs_core.store.schema import Component, Planned
 from lcs_core.training.protocol import protocol_from
 
 from .. import interrupts

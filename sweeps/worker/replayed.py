@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import Component
 from lcs_core import InputError, Result, Training
 from lcs_core.errors import count, suggest
 from lcs_core.limits import MAX_EPISODES
 from lcs_core.parameters import Field
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import Component
 from lcs_core.training.runner import SEED
 
 from ..components.instances import Assets, as_planned, build

@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from lcs_analysis.store import schema
-from lcs_analysis.store.rows import Rows, digest, stored_metrics
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.table_schemas import CURVES, POPULATIONS, RUNS
+from lcs_core.store import schema
+from lcs_core.store.rows import Rows, digest, stored_metrics
+from lcs_core.store.schema import Planned
+from lcs_core.store.table_schemas import CURVES, POPULATIONS, RUNS
 
 from ..redaction import without_secrets
 from .one_run import Outcome

@@ -7,8 +7,8 @@ import pytest
 
 from lcs_analysis import load, stats, summarize
 from lcs_analysis.frames.reading import number
-from lcs_analysis.frames.remarks import remarks
 from lcs_analysis.report import write_report
+from lcs_analysis.stats.remarks import remarks
 from lcs_sweeps import sweep
 from lcs_sweeps.terminal.summary import show_summary
 

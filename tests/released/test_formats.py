@@ -51,7 +51,7 @@ def test_every_command_takes_format_1(lcs, format_1):
 
 
 def test_format_1_replays_as_far_as_its_revisions_are_still_current(lcs, format_1):
-    assert "all are identical" in lcs("verify", format_1, "--all").out
+    assert "all are identical" in lcs("verify", format_1, "--all", "--trust").out
 
 
 def test_a_sweep_adds_to_a_folder_in_format_1(lcs, format_1):

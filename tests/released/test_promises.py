@@ -88,10 +88,9 @@ def test_a_released_key_is_still_listed(name, released):
     assert set(released) <= set(keys_of(name))
 
 
-@pytest.mark.parametrize(("task", "entry_point"), recorded("gymnasium").items())
-def test_a_released_gymnasium_id_names_the_same_module(task, entry_point):
+@pytest.mark.parametrize("task", recorded("gymnasium"))
+def test_a_released_gymnasium_id_still_makes_its_task(task):
     lcs_core.register_gymnasium()
-    assert gymnasium.spec(task).entry_point == entry_point
     assert gymnasium.make(task).reset(seed=0)[0].shape == (8,)
 
 

@@ -19,8 +19,8 @@ import traceback
 from unittest import mock
 
 from lcs_analysis import load
-from lcs_analysis.store.filesystem import LocalFiles
-from lcs_analysis.store.s3 import S3Files
+from lcs_core.store.files.filesystem import LocalFiles
+from lcs_core.store.files.s3 import S3Files
 from lcs_sweeps import cli
 from lcs_sweeps.scheduling import intake, queue
 

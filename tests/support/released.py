@@ -9,7 +9,7 @@ import io
 import json
 import re
 
-from lcs_analysis.store.rows import digest
+from lcs_core.store.rows import digest
 from lcs_sweeps.cli import main
 from lcs_sweeps.worker.one_run import compute
 from support.sweeps import ROOT, planned

@@ -8,7 +8,7 @@ from collections import deque
 from types import SimpleNamespace
 
 from lcs_sweeps.cli import main
-from lcs_sweeps.scheduling import job_array, job_watch
+from lcs_sweeps.slurm import job_array, job_watch
 from support.sweeps import write
 
 # Each answers from files beside it. With a file NAME.error it fails, and with NAME.once it fails once.
@@ -51,10 +51,10 @@ class StandIn:
         self.folder, self.steps, self.arrays, self.states, self.now = folder, deque(), {}, {}, 0.0
         self._clusters = {}
         clock = SimpleNamespace(monotonic=lambda: self.now, sleep=self._sleep)
-        for module in (job_array, job_watch, job_array.slurm):
+        for module in (job_array, job_watch, job_array.commands):
             monkeypatch.setattr(module, "time", clock)
-        submit = job_array.slurm.submit
-        monkeypatch.setattr(job_array.slurm, "submit", lambda *arguments: self._enter(submit(*arguments)))
+        submit = job_array.commands.submit
+        monkeypatch.setattr(job_array.commands, "submit", lambda *arguments: self._enter(submit(*arguments)))
 
     def script(self, array):
         return self.folder / f"{array}.sh"

@@ -3,8 +3,8 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lcs_analysis.store import schema
-from lcs_analysis.store.filesystem import open_files
+from lcs_core.store import schema
+from lcs_core.store.files.filesystem import open_files
 
 
 def every_row(folder):

@@ -1,6 +1,6 @@
 """Summaries as the terminal shows them."""
 
-from lcs_analysis.frames.summary import TERMINAL_COLUMNS, as_text, summary_of
+from lcs_analysis.stats.summary import TERMINAL_COLUMNS, as_text, summary_of
 
 
 def summary_for_terminal(results):

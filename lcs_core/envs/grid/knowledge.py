@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 
 from ...arrays import Ints, Words
+from ...interfaces import Environment
 from ...jit import count_ones, kernel
 from ...primitives.patterns import MASK, VALUE, Features, copy, features_of, find_effect, same, select
 from ...primitives.rng import Purpose, stream
-from ...protocols import Environment
 from ...spaces import word_count
 from .layout import Layout
 from .world import GridWorld

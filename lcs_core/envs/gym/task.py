@@ -44,7 +44,9 @@ def register_gymnasium() -> None:
     presets["Grid"] = {}
     for name, kwargs in presets.items():
         if (task := f"lcs/{name}-v0") not in gymnasium.registry:
-            gymnasium.register(task, "lcs_core.envs.gymnasium_grid:GridEnv", max_episode_steps=10_000, kwargs=kwargs)
+            gymnasium.register(
+                task, "lcs_core.envs.grid.gymnasium_env:GridEnv", max_episode_steps=10_000, kwargs=kwargs
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from lcs_analysis.store.compaction import compact
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.writer import Writer
 from lcs_core.errors import count
+from lcs_core.store.compaction import compact
+from lcs_core.store.reader import Store
+from lcs_core.store.writer import Writer
 
 from ... import interrupts
-from ...scheduling.stopping import stopped
+from ...stopping import stopped
 from ...terminal.display import say
 
 

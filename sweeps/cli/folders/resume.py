@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from lcs_analysis import load
 from lcs_analysis.stats.searches import searches_in, sweeps_in
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.shares import WHOLE
+from lcs_core.store.reader import Store
+from lcs_core.store.shares import WHOLE
 
 from ...components.trust import Trust
 from ...config.request import read_resumption

@@ -8,12 +8,12 @@ import numpy as np
 
 from lcs_analysis import load
 from lcs_analysis.stats.searches import searches_in
-from lcs_analysis.store import integrity
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.rows import Key
-from lcs_analysis.store.seeds import Seeds
-from lcs_analysis.store.stored_runs import StoredRuns
 from lcs_core.errors import count
+from lcs_core.store import integrity
+from lcs_core.store.reader import Store
+from lcs_core.store.rows import Key
+from lcs_core.store.seeds import Seeds
+from lcs_core.store.stored_runs import StoredRuns
 
 from ...terminal.configurations import show_configurations
 from ...terminal.display import say

@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections import Counter
 from typing import NamedTuple
 
-from lcs_analysis.store import integrity
-from lcs_analysis.store.reader import DamagedFile, Store, StoredFile, despite_removals
-from lcs_analysis.store.schema import Planned
-from lcs_analysis.store.stored_runs import StoredRuns
 from lcs_core import InputError
 from lcs_core.errors import count
+from lcs_core.store import integrity
+from lcs_core.store.reader import DamagedFile, Store, StoredFile, despite_removals
+from lcs_core.store.schema import Planned
+from lcs_core.store.stored_runs import StoredRuns
 
 from ... import interrupts, provenance
 from ...backends import open_backend

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from lcs_analysis import figures, load, summarize
-from lcs_analysis.frames.summary import as_text
+from lcs_analysis.stats.summary import as_text
 from lcs_core import GridWorld
 
 

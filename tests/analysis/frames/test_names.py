@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lcs_analysis import figures, load, stats, summarize
-from lcs_analysis.figures import lettering
+from lcs_analysis.figures import text
 from lcs_analysis.figures.drawing import file_name
 from lcs_analysis.frames.reading import rounded_texts
 from lcs_analysis.frames.swept_settings import labels, matching, swept
@@ -71,7 +71,7 @@ def test_a_rounded_value_is_in_tables_and_labels_and_can_be_typed_back(folder):
 def test_a_label_is_never_cut_within_a_number():
     label = "beta=0.123, gamma=0.45678, tau=0.00123, rho=0.98765, phi=1.25"
     for length in range(20, len(label)):
-        head, tail = lettering.clip(label, length).split("…")
+        head, tail = text.clip(label, length).split("…")
         assert not (head[-1] in "0123456789." and label[len(head)] in "0123456789.")
         assert not (tail[0] in "0123456789." and label[-len(tail) - 1] in "0123456789.")
 

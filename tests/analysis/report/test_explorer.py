@@ -3,7 +3,7 @@ import pytest
 from lcs_analysis.report import explorer as module
 from lcs_analysis.report.figure_choice import FigureChoice
 from lcs_analysis.report.names import Names
-from lcs_analysis.report.sections import studies
+from lcs_analysis.report.sections import analyses
 
 
 def test_every_configuration_has_its_main_curve_and_a_colour(folder, monkeypatch):
@@ -13,8 +13,8 @@ def test_every_configuration_has_its_main_curve_and_a_colour(folder, monkeypatch
         curves = {"steps": [level + 150 - point for point in range(150)], "size": [1, 2]}
         folder.add([{"final_steps": 2 + level, "curves": curves}], tau=level / 100)
     results = folder.load()
-    (study,) = studies(results, {}, None, Names(results.configs, None))
-    data = module.explorer(study, FigureChoice(study))
+    (analysis,) = analyses(results, {}, None, Names(results.configs, None))
+    data = module.explorer(analysis, FigureChoice(analysis))
     steps, size = (curve["lines"] for curve in data["curves"])
     assert [line["row"] for line in steps] == list(range(30))
     for level, line in enumerate(steps):

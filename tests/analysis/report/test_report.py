@@ -17,7 +17,7 @@ from lcs_analysis.report import write_report
 from lcs_analysis.report.findings import findings
 from lcs_analysis.report.methods import methods
 from lcs_analysis.report.names import Names
-from lcs_analysis.report.sections import studies
+from lcs_analysis.report.sections import analyses
 from lcs_analysis.report.tables import failures_table, rules_table
 from lcs_core import Curve, InputError
 from lcs_core.envs.grid.layout import built_in_maps
@@ -201,8 +201,8 @@ def test_the_findings_name_no_winner_by_truncation_and_say_what_to_be_wary_of(fo
     anchors = collections.defaultdict(str)
     first, second = (
         " ".join([finding.headline, *(sentence.text for sentence in finding.sentences)])
-        for study in studies(results, {}, None, Names(results.configs, None))
-        for finding in findings(study, anchors)
+        for analysis in analyses(results, {}, None, Names(results.configs, None))
+        for finding in findings(analysis, anchors)
     )
     assert first.startswith("τ=0.1 leads, with a final_steps of 3.13 (95% interval 2.75 to 3.51). Next is τ=0.2")
     for words in ("Not distinguishable from it: τ=0.2.", "only 3 seeds", "flatter 3 runs"):
@@ -251,7 +251,7 @@ def test_a_configuration_has_one_name_whatever_shares_its_section(folder):
     for env, tau, slip in [("woods1", 0, 0), ("woods1", 0.1, 0), ("woods1", 0.1, 0.2), ("woods7", 0, 0)]:
         folder.add([3], env=env, tau=tau, world={"slip": slip})
     results = folder.load()
-    names = [study.names.tolist() for study in studies(results, {}, None, Names(results.configs, None))]
+    names = [analysis.names.tolist() for analysis in analyses(results, {}, None, Names(results.configs, None))]
     assert names == [["τ=0", "τ=0.1", "τ=0.1, env.slip=0.2"], ["τ=0"]]
 
 
@@ -259,8 +259,8 @@ def test_a_winner_among_random_walkers_comes_with_a_warning(folder):
     for env, level in [("woods1", 27), ("woods7", 27)]:  # of 29 and of 44 steps
         folder.add(runs_near(level), env=env)
     results = folder.load()
-    (study,) = studies(results, {}, None, Names(results.configs, None))
-    found = findings(study, collections.defaultdict(str))
+    (analysis,) = analyses(results, {}, None, Names(results.configs, None))
+    found = findings(analysis, collections.defaultdict(str))
     assert [any("steps say little" in each.text for each in finding.sentences) for finding in found] == [True, False]
 
 

@@ -21,7 +21,7 @@ def test_q_moves_towards_the_reward_plus_the_discounted_best_unless_the_task_end
     agent.learn(100, (0,), True, False)
     agent.act((0,))
     agent.learn(4, (1,), terminated, not terminated)
-    assert [rule[:3] for rule in agent.rules()] == [("1", "0", 50), ("0", "0", expected)]
+    assert [rule[:3] for rule in agent.rules()] == [("1", 0, 50), ("0", 0, expected)]
 
 
 def test_interval_estimation_tries_every_action_though_one_already_pays_in_full():

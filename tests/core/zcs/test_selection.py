@@ -37,7 +37,7 @@ def test_choosing_an_absent_action_creates_its_advocate(bench):
     agent = bench([*RULES, ("0", 1, 1e-9)], selection="boltzmann", absent_strength=5, p_wildcard=0)
     assert agent.see("1").state.execute(3) == 3
     assert list(agent.action_set) == [4]
-    assert agent.rules()[4][:3] == ("1", "3", 5)
+    assert agent.rules()[4][:3] == ("1", 3, 5)
 
 
 def test_annealing_takes_a_fixed_fraction_off_the_height_above_the_floor(bench):

@@ -53,10 +53,10 @@ def test_credit_written_in_python_does_what_the_compiled_one_does():
         def credit(self, reward):
             p, strength, previous = self.params, self.strength, self.previous_action_set
             bucket = p.beta * strength[self.action_set].sum()
-            strength[np.setdiff1d(self.match_set, self.action_set)] *= 1 - p.tau
             strength[self.action_set] *= 1 - p.beta
             strength[self.action_set] += p.beta * reward / len(self.action_set)
             strength[previous] += p.gamma * bucket / max(1, len(previous))
+            strength[np.setdiff1d(self.match_set, self.action_set)] *= 1 - p.tau
 
     mine, theirs = train(ByHand).rules, train(ZCSAgent).rules
     assert [rule[:2] for rule in mine] == [rule[:2] for rule in theirs]

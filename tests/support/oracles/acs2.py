@@ -6,7 +6,7 @@ None stands for #.
 import itertools
 from dataclasses import dataclass, field, replace
 
-from lcs_core.protocols import EXPLORE, FROZEN
+from lcs_core.interfaces import EXPLORE, FROZEN
 
 from .zcs_chance import Chance
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from lcs_core.protocols import EXPLOIT, EXPLORE, FROZEN
+from lcs_core.interfaces import EXPLOIT, EXPLORE, FROZEN
 
 from .zcs_lockstep import lockstep
 

@@ -4,7 +4,7 @@ import copy
 import itertools
 from dataclasses import dataclass
 
-from lcs_core.protocols import EXPLORE, FROZEN
+from lcs_core.interfaces import EXPLORE, FROZEN
 
 from .modes import Modes
 from .zcs_chance import Chance

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from lcs_analysis.store.schema import built_in_classes
 from lcs_core.parameters import fields_of
+from lcs_core.store.schema import built_in_classes
 from support.sweeps import write
 
 

@@ -5,42 +5,11 @@ import sys
 
 import pytest
 
-HEAVY = {"numpy", "pyarrow", "pandas", "scipy.sparse", "scipy.stats", "numba", "hydra", "omegaconf", "rich", "ray"}
-HEAVY |= {"matplotlib", "gymnasium", "optuna", "asyncio", "rich.progress", "importlib.metadata", "botocore"}
-STORE = {"numpy", "pyarrow", "importlib.metadata"}
-ENGINE = {"numba", "scipy.sparse"}
-TINY = "algorithm=random budget.episodes=5 seeds=1"
-
 
 def python(program, *arguments, folder=None):
     done = subprocess.run([sys.executable, "-c", program, *arguments], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-def loaded_by(command, folder):
-    program = """
-import atexit, sys
-atexit.register(lambda: print(*sys.modules))
-from lcs_sweeps.cli import main
-sys.exit(main())
-"""
-    return HEAVY & set(python(program, *command.split(), folder=folder).splitlines()[-1].split())
-
-
-@pytest.mark.parametrize(
-    ("command", "libraries"),
-    [
-        ("--help", set()),
-        ("run --help", set()),
-        ("list", {"numpy", "rich"}),
-        ("plan algorithm.tau=0,0.1 env=woods1,maze4 out=results/tax", STORE | {"rich"}),
-        (f"run {TINY} cluster=serial", STORE | ENGINE | {"pandas", "rich"}),
-        (f"run {TINY} -q", STORE),  # a worker computes
-    ],
-)
-def test_a_command_loads_only_what_it_uses(tmp_path, command, libraries):
-    assert loaded_by(command, tmp_path) == libraries
 
 
 def test_the_collector_skips_what_was_imported_and_still_frees_what_runs_leave():

@@ -1,7 +1,7 @@
 """A plug-in that builds a built-in in its own code, whose default has been corrected since it was stored."""
 
-from lcs_analysis.store.rows import digest
 from lcs_core import ZCS, Budget, GridWorld, run
+from lcs_core.store.rows import digest
 from lcs_sweeps.worker.one_run import compute
 from support.sweeps import planned, write
 

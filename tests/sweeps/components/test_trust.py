@@ -8,10 +8,10 @@ import pyarrow as pa
 import pytest
 
 from lcs_analysis import load
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.schema import checksum
-from lcs_analysis.store.writer import parquet
 from lcs_core import InputError
+from lcs_core.store.reader import Store
+from lcs_core.store.schema import checksum
+from lcs_core.store.writer import parquet
 from lcs_sweeps import replay
 from lcs_sweeps.components.trust import keys_of
 from lcs_sweeps.scheduling import engine_guard

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from lcs_analysis.store.schema import Component
 from lcs_core import InputError
+from lcs_core.store.schema import Component
 from lcs_sweeps.components.instances import build, obstacle
 from support.sweeps import planned, write, write_walker
 

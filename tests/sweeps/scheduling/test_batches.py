@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from lcs_analysis.store.rows import keys_of
+from lcs_core.store.rows import keys_of
 from lcs_sweeps.backends.base import Declined, Lost
 from lcs_sweeps.scheduling import queue as queues
 from lcs_sweeps.scheduling.queue import MAX_LOSSES, Queue

@@ -11,7 +11,7 @@ import yaml
 from lcs_analysis import load
 from lcs_analysis.frames.reading import number
 from lcs_analysis.stats.searches import searches_in, sweeps_in
-from lcs_analysis.store.reader import Store
+from lcs_core.store.reader import Store
 from lcs_sweeps import search
 from lcs_sweeps.config.catalog import Catalog
 from lcs_sweeps.config.request import read_request

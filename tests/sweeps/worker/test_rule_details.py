@@ -11,10 +11,10 @@ import pytest
 
 from lcs_analysis import load
 from lcs_analysis.stats import move_strengths
-from lcs_analysis.store.reader import Store
-from lcs_analysis.store.rows import digest, results_in, rows_of
 from lcs_core import GridWorld, InputError, Result, Rule
 from lcs_core.result import plain_rule
+from lcs_core.store.reader import Store
+from lcs_core.store.rows import digest, results_in, rows_of
 from support.sweeps import write
 
 KEEPER = """

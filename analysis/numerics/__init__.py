@@ -1,0 +1,1 @@
+"""Arithmetic on arrays and moments, which knows nothing of configurations or metrics."""

@@ -1,0 +1,1 @@
+"""How much each swept setting matters."""

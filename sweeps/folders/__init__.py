@@ -1,0 +1,1 @@
+"""Work on whole result folders, which computes no run."""

@@ -1,0 +1,1 @@
+"""`cluster=slurm`: a stage becomes an array of jobs, each of which resumes one share of it."""
