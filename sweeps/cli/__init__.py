@@ -1,5 +1,5 @@
-"""The command `lcs`. `arguments` reads the command line, and each command has a file of its name."""
+"""The command `lcs`. `program` lists the commands. Each has a file of its name, with `add_arguments` and `main`."""
 
-from .arguments import main
+from .program import main
 
 __all__ = ["main"]

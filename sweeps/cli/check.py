@@ -1,6 +1,6 @@
 """lcs check."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lcs_core import InputError, check_algorithm, check_environment
@@ -12,6 +12,13 @@ from ..config.overrides import parse
 from ..planning.expansion import COMPONENTS, Expander
 from ..planning.variants import find_option, named_variants
 from ..terminal.display import say
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    purpose = "algorithm=NAME, env=NAME or module.Class, with parameters"
+    parser.add_argument("targets", nargs="+", metavar="TARGET", help=purpose)
+    flags.add_config_dir(parser)
 
 
 def main(arguments: Namespace) -> bool:

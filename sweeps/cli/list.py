@@ -1,7 +1,7 @@
 """lcs list."""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,12 +14,18 @@ from ..config.request import PLAIN_KEYS, SETTINGS
 from ..planning import protocols
 from ..planning.variants import find_option
 from ..terminal.display import say, show_table
+from . import flags
 
 # One option for each built-in class that has parameters.
 _REPRESENTATIVES = {
     "algorithm": ("zcs", "xcs", "yacs", "acs2", "q_learning"),
     "env": ("map", "multiplexer", "at_least", "gymnasium"),
 }
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="only this group or option, such as env or zcs")
+    flags.add_config_dir(parser)
 
 
 def main(arguments: Namespace) -> bool:

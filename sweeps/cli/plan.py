@@ -1,6 +1,6 @@
 """lcs plan."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_core.store.stored_runs import StoredRuns
 from lcs_core.store.writer import existing_store
@@ -8,6 +8,11 @@ from lcs_core.store.writer import existing_store
 from ..scheduling import sweep
 from ..terminal.configurations import show_configurations
 from ..terminal.display import note, say
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_request(parser)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,11 +1,20 @@
 """lcs report."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_analysis import load
 from lcs_analysis.report import write_report
 
 from ..terminal.display import say
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
+    parser.add_argument(
+        "--baseline", action="append", default=[], metavar="KEY=VALUE", help="what to compare with; repeatable"
+    )
+    flags.add_metric(parser)
 
 
 def main(arguments: Namespace) -> bool:

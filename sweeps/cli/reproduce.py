@@ -1,6 +1,6 @@
 """lcs reproduce."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_analysis import load
 from lcs_analysis.claims import write_claims
@@ -10,6 +10,12 @@ from lcs_core.store.shares import WHOLE
 
 from ..scheduling import sweep
 from ..terminal.display import say, show_table
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_request(parser)
+    flags.add_quiet(parser)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,8 +1,15 @@
 """lcs run."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from ..scheduling.sweep import run_sweep
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_request(parser)
+    flags.add_quiet(parser)
+    flags.add_trust(parser)
 
 
 def main(arguments: Namespace) -> bool:

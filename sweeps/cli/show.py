@@ -1,6 +1,6 @@
 """lcs show."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from lcs_core import GridWorld, InputError
@@ -15,6 +15,14 @@ from ..config.overrides import parse
 from ..planning.expansion import Expander
 from ..planning.variants import named_variants
 from ..terminal.display import say
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("what", metavar="ENV_OR_FILE", help="an environment's name, or a map file")
+    flags.add_overrides(parser, "such as env.slip=0.1")
+    parser.add_argument("--memoryless", action="store_true", help="also search for the best policy without memory")
+    flags.add_config_dir(parser)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,6 +1,6 @@
 """lcs trace."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +21,19 @@ from ..terminal.configurations import show_configurations
 from ..terminal.display import say
 from ..terminal.episode import path_picture, policy_picture, step_lines
 from ..worker.replayed import replayed
+from . import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
+    add = parser.add_argument
+    add("settings", nargs="*", metavar="KEY=VALUE", help="what picks one configuration, or its config_id")
+    add("--seed", type=int, metavar="S", help="the run's seed (its first)")
+    add("--at", type=flags.positive, metavar="EPISODE", help="the episode's number, from 1 (the last)")
+    add("--exploit", action="store_true", help="count exploit episodes, and show one of those")
+    add("--steps", type=flags.positive, default=50, metavar="N", help="the most steps to show (%(default)s)")
+    add("--rules", type=flags.positive, default=8, metavar="N", help="the most rules to show per step (%(default)s)")
+    flags.add_trust(parser)
 
 
 def main(arguments: Namespace) -> bool:

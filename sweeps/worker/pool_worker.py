@@ -7,12 +7,10 @@ from .. import interrupts
 from ..provenance import changes_from
 from . import child_process
 from .batch import run_batch
-from .own_process import keep_pandas_out_of_arrow
 
 
 def work(pipe: Connection) -> None:
     """Its first answer says how its engine differs from the driver's, as when the source is edited in mid-sweep."""
-    keep_pandas_out_of_arrow()
     with interrupts.handled(), contextlib.suppress(KeyboardInterrupt):
         try:
             pipe.send(changes_from(pipe.recv()))

@@ -18,7 +18,6 @@ from multiprocessing.connection import Connection, Pipe
 from typing import NoReturn
 
 from ..terminal import notices
-from . import own_process
 
 _LAST_WORDS = 600
 _WATCH_SECONDS = 0.1
@@ -94,5 +93,4 @@ def _serve(module: str, pipe: Connection, parent: int, scratch: str) -> NoReturn
 
 
 if __name__ == "__main__":
-    own_process.claim()
     _serve(sys.argv[1], Connection(int(sys.argv[2])), int(sys.argv[3]), sys.argv[4])

@@ -1,6 +1,6 @@
 """lcs compact. It only reads and copies: no code that a folder names is run."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_core.errors import count
 from lcs_core.store.compaction import compact
@@ -10,6 +10,13 @@ from lcs_core.store.writer import Writer
 from ... import interrupts
 from ...stopping import stopped
 from ...terminal.display import say
+from .. import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
+    purpose = "keep uncommitted files this long, unless their writer is known to have ended (%(default)s)"
+    parser.add_argument("--grace", type=flags.whole, default=3600, metavar="SECONDS", help=purpose)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,11 +1,16 @@
 """lcs merge"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_core.errors import count
 
 from ...folders.merging import merge
 from ...terminal.display import note, say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("out", metavar="OUT", help="a new folder, or a result folder to add to")
+    parser.add_argument("folders", nargs="+", metavar="DIR", help="result folders, which stay as they are")
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,6 +1,6 @@
 """lcs resume."""
 
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from lcs_analysis import load
 from lcs_analysis.stats.searches import searches_in, sweeps_in
@@ -16,6 +16,17 @@ from ...searching.presets import write_presets
 from ...searching.resuming import resume_searches
 from ...searching.search import announce
 from ...terminal.summary import show_summary
+from .. import flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
+    flags.add_overrides(parser, "cluster settings, share=I/N, and plan=ID for one plan")
+    flags.add_config_dir(parser)
+    flags.add_quiet(parser)
+    flags.add_trust(parser)
+    # How a SLURM job inherits the trust of the command that submitted it.
+    parser.add_argument("--trusted", action="append", default=[], help=SUPPRESS)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,7 +1,7 @@
 """lcs status. It takes no lock, so it works while a sweep runs."""
 
 import shlex
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -18,8 +18,13 @@ from lcs_core.store.stored_runs import StoredRuns
 from ...terminal.configurations import show_configurations
 from ...terminal.display import say
 from ...terminal.search import value_text
+from .. import flags
 
 _ERRORS_SHOWN = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
 
 
 def main(arguments: Namespace) -> bool:

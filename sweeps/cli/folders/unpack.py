@@ -1,7 +1,7 @@
 """lcs unpack"""
 
 import shlex
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from lcs_core.errors import count
 from lcs_core.paths import user_path
@@ -9,6 +9,11 @@ from lcs_core.store.reader import Store
 
 from ...folders.unpacking import unpack
 from ...terminal.display import note, say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="a result folder")
+    parser.add_argument("into", metavar="NEW", help="a new or empty folder")
 
 
 def main(arguments: Namespace) -> bool:

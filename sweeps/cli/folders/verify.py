@@ -1,6 +1,6 @@
 """lcs verify."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ...components.trust import Trust
 from ...config.request import read_cluster
 from ...scheduling import replay
 from ...terminal.display import note, say
+from .. import flags
 
 _DIFFERENCES_SHOWN = 20
 
@@ -30,6 +31,16 @@ class _Survey(NamedTuple):
     left_out: Counter[str]  # the runs that cannot be replayed, by the reason
     shards: list[StoredFile]  # those that the sample is from
     expected: replay.Expectations
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_folder(parser)
+    flags.add_overrides(parser, "cluster settings, such as cluster=local")
+    parser.add_argument("--sample", type=flags.positive, default=100, metavar="N", help="runs to replay (%(default)s)")
+    parser.add_argument("--all", action="store_true", help="replay every run")
+    flags.add_config_dir(parser)
+    flags.add_quiet(parser)
+    flags.add_trust(parser)
 
 
 def main(arguments: Namespace) -> bool:

@@ -1,0 +1,20 @@
+"""The command line, before any command runs."""
+
+import re
+
+import pytest
+
+
+def test_every_listed_command_has_its_help(lcs):
+    names = re.findall(r"^  ([a-z]+)  +[A-Z]", lcs("--help").out, re.MULTILINE)
+    assert {"run", "status", "export"} <= set(names)
+    for name in names:
+        done = lcs(name, "--help")
+        assert (done.status, f"lcs {name}" in done.out) == (0, True)
+
+
+@pytest.mark.parametrize("before", ["", "status folder", "run --frob", "verify folder --sample"])
+def test_an_argument_that_is_refused_does_not_show_its_password(lcs, before):
+    url = "s3://me:hunter2@bucket/x"
+    done = lcs(*before.split(), f"--to={url}" if "--frob" in before else url)
+    assert (done.status, "s3://...@bucket/x" in done.err, "hunter2" in done.err) == (2, True, False)
