@@ -23,6 +23,9 @@ class Metric:
         high: The greatest value that it can take, if there is one.
         needs: A metric that is ranked first, because falling short of its best bound flatters this one.
         in_summary: Whether summaries show its mean beside that of the metric which ranks.
+        curve: The curve whose end it sums up, if that has another name.
+        in_steps: Whether it is in steps per episode, as a task's shortest path is.
+        cumulative: Whether it adds up over the steps of episodes, so that a truncated one counts with only a part.
 
     Raises:
         InputError: `better` is another word, or `low` is above `high`.
@@ -35,6 +38,9 @@ class Metric:
     high: float | None = None
     needs: str | None = None
     in_summary: bool = False
+    curve: str | None = None
+    in_steps: bool = False
+    cumulative: bool = False
 
     def __post_init__(self) -> None:
         if self.better not in ("less", "more", None):
@@ -49,26 +55,26 @@ class Metric:
 
 
 ENGINE_METRICS = {
-    "steps": Metric("Steps per episode", "less", low=1),
+    "steps": Metric("Steps per episode", "less", low=1, in_steps=True, cumulative=True),
     "accuracy": Metric("Share of right answers", "more", low=0, high=1),
-    "return": Metric("Return per episode", "more"),
-    "final_steps": Metric("Final steps per episode", "less", low=1),
-    "final_accuracy": Metric("Final share of right answers", "more", low=0, high=1),
-    "final_return": Metric("Final return per episode", "more"),
+    "return": Metric("Return per episode", "more", cumulative=True),
+    "final_steps": Metric("Final steps per episode", "less", low=1, curve="steps", in_steps=True, cumulative=True),
+    "final_accuracy": Metric("Final share of right answers", "more", low=0, high=1, curve="accuracy"),
+    "final_return": Metric("Final return per episode", "more", curve="return", cumulative=True),
     "final_truncated": Metric("Share of the final episodes that were truncated", "less", low=0, high=1),
-    "explore_steps": Metric("Steps per explore episode", "less", low=1),
+    "explore_steps": Metric("Steps per explore episode", "less", low=1, in_steps=True, cumulative=True),
     "explore_accuracy": Metric("Share of right answers while exploring", "more", low=0, high=1),
-    "explore_return": Metric("Return per explore episode", "more"),
+    "explore_return": Metric("Return per explore episode", "more", cumulative=True),
     "exploit_episodes": Metric("Exploit episodes", None, low=0),
     # The mean leaves out the starts from which the policy loops.
-    "greedy_steps": Metric("Steps of the greedy policy", "less", low=1, needs="greedy_loops"),
+    "greedy_steps": Metric("Steps of the greedy policy", "less", low=1, needs="greedy_loops", in_steps=True),
     "greedy_loops": Metric("Share of greedy starts that loop", "less", low=0, high=1),
     "greedy_accuracy": Metric("Greedy share of right answers", "more", low=0, high=1),
     "greedy_return": Metric("Return of the greedy policy", "more"),
-    "total_steps": Metric("Steps in all", "less", low=0),
+    "total_steps": Metric("Steps in all", "less", low=0, cumulative=True),
     "unfinished_steps": Metric("Steps of an unfinished episode", "less", low=0),
     "truncated_episodes": Metric("Truncated episodes", "less", low=0),
-    "cpu_s": Metric("CPU seconds", "less", low=0),
+    "cpu_s": Metric("CPU seconds", "less", low=0, cumulative=True),
 }
 """What every run can have, whatever its components."""
 
@@ -82,6 +88,7 @@ class Declarations:
     symbols: Mapping[str, str] = field(default_factory=dict)  # by parameter
     idle: tuple[str, ...] = ()  # the parameters that have no effect under the other settings
     ranking_metric: str | None = None  # what ranks it, where the environment's measure says nothing about it
+    overlap: float = 0.0  # of a task whose seeds share data: the variance of a mean of n is s² (1 / n + overlap)
 
     @functools.cached_property
     def json(self) -> str:
@@ -92,9 +99,7 @@ class Declarations:
     def from_json(text: str) -> "Declarations":
         stored = json.loads(text)
         metrics = {name: Metric(**metric) for name, metric in stored["metrics"].items()}
-        return Declarations(
-            metrics, stored["defaults"], stored["symbols"], tuple(stored["idle"]), stored["ranking_metric"]
-        )
+        return Declarations(**stored | {"metrics": metrics, "idle": tuple(stored["idle"])})
 
 
 def declared_metrics_of(component: object) -> dict[str, Metric]:
