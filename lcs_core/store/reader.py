@@ -206,11 +206,11 @@ class Store:
         """Oldest first."""
         return [self._stages.get(plan.name) or self._read_stage(plan) for plan in self.plans()]
 
-    def searches(self) -> dict[str, list[StoredStage]]:
-        """The stages of each search, by its id. Both are oldest first."""
+    def searches(self, of_studies: bool = False) -> dict[str, list[StoredStage]]:
+        """The stages of each search that stands alone, or else that a study owns, by its id. Both are oldest first."""
         found: dict[str, list[StoredStage]] = {}
         for stored in self.stages():
-            if stored.stage.search:
+            if stored.stage.search and bool(stored.stage.study) == of_studies:
                 found.setdefault(stored.stage.search, []).append(stored)
         return found
 

@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Role = Literal["sweep", "pilot", "round", "race", "scoring", "jobs"]
-"""A stage of `jobs` only lists, for a SLURM array, runs that other stages have asked for."""
+Role = Literal["sweep", "pilot", "round", "race", "scoring", "path", "jobs"]
+"""A stage of `path` chooses a step of a study's ablation path. One of `jobs` only lists, for a SLURM array, runs
+that other stages have asked for."""
 
 
 class Goal(NamedTuple):

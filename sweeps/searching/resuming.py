@@ -15,7 +15,7 @@ from ..planning.earlier_runs import continuing_overrides
 from ..scheduling.runner import Invocation, open_runner
 from ..scheduling.sweep import command_line
 from .problem import Problem
-from .search import run_loops, search_loop
+from .search import run_loop, search_loop
 
 
 def resume_searches(invocation: Invocation, quiet: bool) -> None:
@@ -23,7 +23,7 @@ def resume_searches(invocation: Invocation, quiet: bool) -> None:
     store = Store(invocation.folder)
     for search, stages in store.searches().items():
         last = stages[-1].stage
-        if last.role == "scoring" or last.study:
+        if last.role == "scoring":
             continue
         overrides, config_dir = last.details["overrides"], invocation.trust.config_dir or last.details["config_dir"]
         command = command_line("search", overrides, last.details["config_dir"])
@@ -36,7 +36,7 @@ def resume_searches(invocation: Invocation, quiet: bool) -> None:
             ) from None
         with open_runner(invocation._replace(command=command), [f"search-{search}"]) as runner:
             runner.set_damage_aside()
-            run_loops([search_loop(problem, overrides, config_dir, runner.writer.store, quiet)], runner, quiet)
+            run_loop(search_loop(problem, overrides, config_dir, runner.writer.store, quiet), runner, quiet)
 
 
 def _problem_of(

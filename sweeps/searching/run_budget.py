@@ -17,21 +17,21 @@ class RunBudget:
     Attributes:
         stages: Those taken so far. The search loop adds to them.
         everything: The settings of a space that is so small that they all race, or None.
-        scoring_seeds: Those of the final scoring.
+        scoring_seeds: Those of the final scoring, if the search has one.
         ending: What tells this budget's race and scoring from another's.
 
     Raises:
         InputError: The budget is too small for a round, the race and the scoring.
     """
 
-    def __init__(self, problem: Problem, stages: list[SearchStage]) -> None:
-        self._problem, self.stages = problem, stages
+    def __init__(self, problem: Problem, stages: list[SearchStage], scores: bool) -> None:
+        self._problem, self.stages, self._scores = problem, stages, scores
         self._tasks = len(problem.defaults.configs)
         self._runs = problem.options.runs // self._tasks
         self.everything = problem.space.everything(schedule.MAX_ENUMERATED)
-        self.scoring_seeds = problem.seeds or Seeds(((0, schedule.scoring_seeds(self._runs)),))
+        self.scoring_seeds = self._scoring_seeds(self._runs)
         self.ending = f"{problem.options.runs} runs, seeds {self.scoring_seeds.json}"
-        is_over = any(stage.role == "scoring" and stage.ending == self.ending for stage in stages)
+        is_over = any(stage.ending == self.ending for stage in stages)
         if not is_over and self._runs < self._needed(self._runs):
             raise self._too_small()
 
@@ -55,7 +55,12 @@ class RunBudget:
     def _reserved(self, runs: int) -> int:
         """For the race and the scoring."""
         race = schedule.least_race_runs(len(self.everything)) if self.everything else schedule.race_runs(runs)
-        return race + 2 * (self._problem.seeds.count if self._problem.seeds else schedule.scoring_seeds(runs))
+        return race + 2 * self._scoring_seeds(runs).count
+
+    def _scoring_seeds(self, runs: int) -> Seeds:
+        if not self._scores:
+            return Seeds()
+        return self._problem.seeds or Seeds(((0, schedule.scoring_seeds(runs)),))
 
     def _needed(self, runs: int) -> int:
         roles = {stage.role for stage in self.stages}
@@ -64,9 +69,10 @@ class RunBudget:
 
     def _too_small(self) -> InputError:
         least = self._tasks * bisect.bisect(range(MAX_SEARCH_RUNS), False, key=lambda runs: runs >= self._needed(runs))
-        if self.stages:
+        if self.stages and self._scores:
             cause = f"this search has used {self._spent() * self._tasks:,}, and needs a new race and scoring"
         else:
             first = "" if self.everything else f"one round of {self._problem.round_size} settings, "
-            cause = f"it must pay for {first}a race of the finalists, and scoring the winner and the defaults"
+            last = ", and scoring the winner and the defaults" if self._scores else ""
+            cause = f"it must pay for {first}a race of the finalists{last}"
         return InputError(f"search.runs={self._problem.options.runs} is too small: {cause}. Give it {least} or more")

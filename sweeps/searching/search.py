@@ -20,12 +20,12 @@ from ..outcome import Score, SearchResult
 from ..redaction import without_secrets
 from ..scheduling.runner import Invocation, Runner, open_runner
 from ..scheduling.sweep import command_line, warn
-from ..terminal import notices
 from ..terminal.display import note, say
 from ..terminal.search import show_search
 from . import presets
+from .in_step import carry_out
 from .outcomes import Outcomes
-from .problem import Candidate, Problem
+from .problem import Problem
 from .search_loop import SearchLoop
 
 
@@ -48,7 +48,7 @@ def run_search(overrides: Sequence[str], config_dir: ConfigDir, quiet: bool, tru
     invocation = Invocation(folder, request.cluster, command, Trust(trust, config_dir))
     with open_runner(invocation, [f"search-{problem.identity}"]) as runner:
         runner.refuse_damage()
-        run_loops([search_loop(problem, overrides, config_dir, runner.writer.store, quiet)], runner, quiet)
+        run_loop(search_loop(problem, overrides, config_dir, runner.writer.store, quiet), runner, quiet)
         searches = searches_in(load(folder.path))
         presets.write_presets(runner.writer.store, searches)
 
@@ -67,27 +67,13 @@ def search_loop(
     problem: Problem, overrides: Sequence[str], config_dir: ConfigDir, store: Store | None, quiet: bool
 ) -> SearchLoop:
     asked = {"overrides": list(map(without_secrets, overrides)), "config_dir": config_dir and os.fspath(config_dir)}
-    return SearchLoop(problem, Stage(details=asked), store.searches().get(problem.identity, []) if store else [], quiet)
+    stored = store.searches().get(problem.identity, []) if store else []
+    return SearchLoop(problem, Stage(search=problem.identity, details=asked), stored, quiet)
 
 
-def run_loops(loops: Sequence[SearchLoop], runner: Runner, quiet: bool) -> list[Candidate]:
-    """Run each loop's next stage together with all the others', until all have ended. Return their winners."""
-    outcomes, winners = Outcomes(runner.writer.store), {}
-    going = {index: loop.plans(outcomes) for index, loop in enumerate(loops)}
-    with notices.filtered(quiet):
-        while going:
-            plans = []
-            for index, stages in list(going.items()):
-                try:
-                    plans.append(next(stages))
-                except StopIteration as end:
-                    winners[index] = end.value
-                    del going[index]
-            if plans:
-                runner.run(plans, quiet=True)
-                runner.stored_runs.update()
-                outcomes.update()
-    return [winners[index] for index in range(len(loops))]
+def run_loop(loop: SearchLoop, runner: Runner, quiet: bool) -> None:
+    outcomes = Outcomes(runner.writer.store)
+    carry_out(loop.plans(outcomes), runner, outcomes, quiet)
 
 
 def announce(search: Search, searches: Sequence[Search]) -> None:

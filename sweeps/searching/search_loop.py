@@ -9,9 +9,9 @@ of many searches can share a cluster.
 
 import itertools
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,7 @@ from ..planning.plan import Plan
 from ..terminal.display import note
 from ..terminal.search import value_text
 from . import schedule
+from .in_step import Planning
 from .judging import Judge, order_of
 from .outcomes import Outcomes
 from .problem import Candidate, Problem
@@ -44,16 +45,13 @@ _LEAST_TIMEOUT_SECONDS = 30.0
 _TIMEOUT_PER_SLOWDOWN = 20
 
 
-T = TypeVar("T")
-Planning: TypeAlias = Generator[Plan, None, T]
-
-
 class SearchLoop:
     """One search.
 
     Args:
         problem: What is searched.
-        owner: What each of its stages is to record of whose it is, and of how it was asked for.
+        owner: What each of its stages is to record of whose it is, and of how it was asked for. A study scores its
+            searches' winners itself, so such a search ends with its race.
         stored: The stages that the folder has of it.
         quiet: Say nothing of its progress.
 
@@ -64,9 +62,9 @@ class SearchLoop:
     def __init__(self, problem: Problem, owner: Stage, stored: list[StoredStage], quiet: bool) -> None:
         self._problem, self._quiet, self._stored = problem, quiet, stored
         self.judge = Judge(problem)
-        self._owner = replace(owner, search=problem.identity, goals=self.judge.goals)
+        self._owner = replace(owner, goals=self.judge.goals)
         self._stages = search_stages(stored, problem.space)
-        self._run_budget = RunBudget(problem, self._stages)
+        self._run_budget = RunBudget(problem, self._stages, scores=not owner.study)
         self._last_stored = self._stages[-1] if self._stages else None
         self._budget: dict[str, int] = {}
         self._episodes: int | None = None
@@ -82,7 +80,8 @@ class SearchLoop:
         yield from self._pilot()
         everything = self._run_budget.everything
         winner = yield from self._race((yield from self._explore()) if everything is None else everything)
-        yield from self._score(winner)
+        if not self._owner.study:
+            yield from self._score(winner)
         return winner
 
     def _score(self, winner: Candidate) -> Planning[None]:
@@ -96,7 +95,7 @@ class SearchLoop:
         latest = self._stored[-1].stage if self._stored else None
         if stage in self._stages and latest and (latest.role, latest.details["ending"]) != ("scoring", stage.ending):
             # The search has gone further since. The last scoring that a folder records names its winner.
-            yield self._plan_of(stage, about | {"asked_again_after": len(self._stored)})
+            yield [self._plan_of(stage, about | {"asked_again_after": len(self._stored)})]
         yield from self._take(stage, about)
 
     def _cautions(self, winner: Candidate) -> Iterator[str]:
@@ -251,13 +250,13 @@ class SearchLoop:
         plan, distinct = self._plan_of(stage, about or {}), self._distinct(stage.settings)
         if not any(stage is stored for stored in self._stages):
             self._stages.append(stage)
-            yield plan
+            yield [plan]
         else:
             runs = self._outcomes.of(plan.configs)
             # Later stages were chosen in view of an earlier one's failures, so only the last one's are tried again.
             retries = stage is self._last_stored and (runs["status"] != "ok").any()
             if retries or len(runs) < plan.runs:
-                yield replace(plan, stored=True)
+                yield [replace(plan, stored=True)]
         runs = self._outcomes.of(plan.configs)
         for error in runs["error"].dropna()[:1]:
             self._error = error.splitlines()[0]
