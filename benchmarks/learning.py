@@ -18,7 +18,12 @@ XCS_TASKS = {
     "Maze4": (XCS(population_size=3000, epsilon_0=5, mu=0.01), GridWorld("maze4"), 2000),
 }
 READINGS = {"ours": {}, "xcspp's": {"subsumers": "population", "truncation": "end"}}
-WALKS = (("maze4", False, 15_000), ("woods1", False, 10_000), ("maze4", True, 80_000), ("maze6", True, 80_000))
+WALKS = (  # the map, the GA, the exploration bias and the steps
+    ("maze4", False, 0, 15_000),
+    ("maze4", False, 0.5, 15_000),
+    ("maze4", True, 0, 80_000),
+    ("maze4", True, 0.5, 80_000),
+)
 
 
 def spread(values: Iterable[float], digits: int) -> str:
@@ -39,12 +44,12 @@ def xcs_rows() -> Iterable[tuple[str, ...]]:
 
 
 def walk_rows() -> Iterable[tuple[object, ...]]:
-    for cells, generalization, steps in WALKS:
-        acs2, budget = ACS2(epsilon=1, generalization=generalization), Budget(steps=steps)
+    for cells, generalization, bias, steps in WALKS:
+        acs2, budget = ACS2(epsilon=1, generalization=generalization, exploration_bias=bias), Budget(steps=steps)
         results = [run(acs2, GridWorld(cells), budget, seed, AT_THE_END, ContinuousProtocol()) for seed in SEEDS]
         columns = (("classifiers", 0), ("reliable_classifiers", 0), ("reliable_knowledge", 3), ("knowledge", 3))
         figures = (spread((result.metrics[name] for result in results), digits) for name, digits in columns)
-        yield cells, generalization, f"{steps:,}", *figures
+        yield cells, generalization, bias, f"{steps:,}", *figures
 
 
 def exploit_rows() -> Iterable[tuple[str, ...]]:
@@ -60,7 +65,7 @@ def exploit_rows() -> Iterable[tuple[str, ...]]:
 
 def main() -> None:
     print_table("XCS", ("Task", "Readings", "Whole", "Final", "Classifiers"), xcs_rows())
-    header = ("Map", "GA", "Steps", "Classifiers", "Reliable", "`reliable_knowledge`", "`knowledge`")
+    header = ("Map", "GA", "Bias", "Steps", "Classifiers", "Reliable", "`reliable_knowledge`", "`knowledge`")
     print_table("ACS2 on a random walk", header, walk_rows())
     print_table("ACS2 after 500 explore episodes", ("Map", "Exploit steps", "Classifiers", "Reliable"), exploit_rows())
 

@@ -20,6 +20,7 @@ class Anticipation(NamedTuple):
     beta: float
     theta_i: float
     u_max: int  # 0 for no limit
+    specifies_foreseen: bool  # whether a corrected child also specifies the changes that its parent foresaw
     change: Words  # what the action did, as an effect
     # Working space: patterns.
     draft: Words  # a child's condition
@@ -82,7 +83,7 @@ def _was_right(alp: Anticipation, population: Population, slot: int, situation: 
 @kernel
 def _was_wrong(alp: Anticipation, population: Population, slot: int) -> bool:
     """q falls, and the situation joins the mark. If all that the effect specifies did happen, draft a child that
-    also specifies the changed features.
+    also specifies the changed features that the effect lacked.
     """
     classifier, effect = population.classifiers[slot], population.effects[slot]
     classifier.quality = moved_towards(classifier.quality, 0.0, alp.beta)
@@ -94,7 +95,10 @@ def _was_wrong(alp: Anticipation, population: Population, slot: int) -> bool:
         mistakes += count_ones(effect[MASK, word] & unmet)
     if mistakes == 0:
         copy(population.pool.conditions[slot], alp.draft)
-        _also_specify(alp.draft, alp.change)
+        for word in range(effect.shape[1]):
+            alp.draft[MASK, word] |= alp.change[MASK, word] & ~effect[MASK, word]
+        if rarely(alp.specifies_foreseen):
+            _also_specify(alp.draft, effect)
     return mistakes == 0
 
 

@@ -7,6 +7,7 @@ from ..primitives.pool import new_slot_list
 from ..primitives.rng import Purpose, stream
 from ..spaces import Spaces, word_count
 from .anticipation import Anticipation
+from .exploration import new_exploration
 from .generalization import Generalization
 from .params import ACS2Parameters
 from .population import new_population
@@ -35,11 +36,21 @@ def new_state(p: ACS2Parameters, spaces: Spaces, seed: int) -> ACS2State:
         match_set=new_slot_list(capacity),
         values=np.zeros(spaces.actions),
         situation=np.zeros(words, np.uint64),
-        alp=Anticipation(p.beta, p.theta_i, p.u_max or 0, change, draft, added, unchanging),
-        ga=Generalization(
-            p.generalization, p.theta_ga, p.theta_as, p.mu, p.chi, conditions, effects, np.zeros(capacity)
+        alp=Anticipation(
+            p.beta, p.theta_i, p.u_max or 0, p.corrected_child == "changed", change, draft, added, unchanging
         ),
-        epsilon=p.epsilon,
+        ga=Generalization(
+            is_on=p.generalization,
+            theta_ga=p.theta_ga,
+            theta_as=p.theta_as,
+            mu=p.mu,
+            chi=p.chi,
+            drops_twin=p.equal_children == "one",
+            conditions=conditions,
+            effects=effects,
+            ends=np.zeros(capacity),
+        ),
+        exploration=new_exploration(p.epsilon, p.exploration_bias, spaces.actions),
         gamma=p.gamma,
         now=new_now(),
         rng=stream(seed, Purpose.AGENT),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Words
-from ..jit import kernel
-from ..primitives.bits import count_bits, swap_between
+from ..jit import kernel, rarely
+from ..primitives.bits import count_bits, same_bits, swap_between
 from ..primitives.exact_math import whole_power
 from ..primitives.patterns import MASK, NONE, Features, copy, free, is_specific, same
 from ..primitives.rng import Stream
@@ -23,6 +23,7 @@ class Generalization(NamedTuple):
     theta_as: int
     mu: float
     chi: float
+    drops_twin: bool  # whether only one of two equal children enters
     # Working space.
     conditions: Words  # (2, 2, words): the children's
     effects: Words
@@ -66,6 +67,12 @@ def _inherit(population: Population, parent: int, mate: int) -> tuple[float, flo
     one, other = population.classifiers[parent], population.classifiers[mate]
     quality, reward = (one.quality + other.quality) / 2, (one.reward + other.reward) / 2
     return quality / 2, reward, one.interval
+
+
+@kernel
+def _are_equal(ga: Generalization) -> bool:
+    """Whether the two children are. Both match one situation, so their masks say all of their conditions."""
+    return same_bits(ga.conditions[0, MASK], ga.conditions[1, MASK]) and same(ga.effects[0], ga.effects[1])
 
 
 @kernel
@@ -119,6 +126,8 @@ def generalize(
         _inherit(population, parents[1], parents[0] if crossed else parents[1]),
     )
     kept = count_bits(ga.conditions[0, MASK]) > 0, count_bits(ga.conditions[1, MASK]) > 0
+    if rarely(ga.drops_twin) and _are_equal(ga):
+        kept = kept[0], False
     _make_room(ga, population, kept[0] + kept[1], rng)
     for row in range(2):
         if kept[row]:

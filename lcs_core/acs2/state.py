@@ -7,12 +7,13 @@ import numpy as np
 from ..arrays import Floats, Scalars, Words
 from ..interfaces import EXPLORE, FROZEN
 from ..jit import compiled, scalars
-from ..primitives.choice import best_value, first_highest, select_action
+from ..primitives.choice import best_value, first_highest
 from ..primitives.patterns import copy_words, find_effect
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
 from .anticipation import Anticipation, anticipate
+from .exploration import Exploration, choose_action
 from .generalization import Generalization, generalize
 from .population import Population
 from .reward import evaluate, reinforce
@@ -28,7 +29,7 @@ class ACS2State(NamedTuple):
     situation: Words  # where the agent acted
     alp: Anticipation
     ga: Generalization
-    epsilon: float
+    exploration: Exploration
     gamma: float
     now: Scalars  # `time` counts explore steps
     rng: Stream
@@ -39,8 +40,8 @@ class ACS2State(NamedTuple):
     def act(self, observation: Words) -> int:
         copy_words(observation, self.situation)
         self.perceive(observation)
-        self.now.action = action = select_action(
-            self.values, self.epsilon if self.now.mode == EXPLORE else 0.0, self.rng
+        self.now.action = action = choose_action(
+            self.exploration, self.population, self.match_set, self.values, self.now.mode == EXPLORE, self.rng
         )
         self.population.pool.advocates(self.match_set, action, self.population.action_set)
         return action

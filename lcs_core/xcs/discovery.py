@@ -32,6 +32,7 @@ class Discovery(NamedTuple):
     mu: float
     survival: Floats  # see `strings.survival_table`
     divides_fitness: bool
+    child_error: float
     bits: int
     actions: int
     # Working space.
@@ -80,14 +81,14 @@ def _cross(ga: Discovery, rng: Stream) -> None:
 
 @kernel
 def _inherit(ga: Discovery, population: Population, parent: int, mate: int) -> Estimates:
-    """The mean of the two parents' p, ε and F/n, and a tenth of that fitness. Without crossover, both are one."""
+    """The mean of the two parents' p, ε and F/n, with ε and F reduced. Without crossover, both parents are one."""
     one, other = population.classifiers[parent], population.classifiers[mate]
     fitness, other_fitness = population.fitness[parent], population.fitness[mate]
     if ga.divides_fitness:
         fitness, other_fitness = fitness / one.numerosity, other_fitness / other.numerosity
     return Estimates(
         (one.prediction + other.prediction) / 2,
-        (one.error + other.error) / 2,
+        (one.error + other.error) / 2 * ga.child_error,
         (fitness + other_fitness) / 2 * FITNESS_REDUCTION,
         one.set_size,
     )
@@ -166,12 +167,14 @@ def breed(
         mask = ga.masks[child]
         action = _mutate(ga, mask, int(np.int64(pool.action[parents[child]])), rng)
         host = _subsuming_parent(rule, population, parents, mask, action)
+        if rarely(rule.by_action_set) and host == NONE:
+            host = any_subsumer(rule, population, action_set, mask, action, rng)
         if host == NONE:
             if not has_matched:
                 pool.match(situation, ga.matching)
                 has_matched = True
             _shortlist(ga, population, mask, action)
-        if rarely(rule.beyond_parents) and host == NONE:
+        if rarely(rule.by_population) and host == NONE:
             host = any_subsumer(rule, population, ga.candidates, mask, action, rng)
         if host == NONE:
             host = _equal_classifier(population, ga.candidates, mask, action)

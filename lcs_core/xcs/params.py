@@ -1,4 +1,4 @@
-"""The parameters of XCS, named as in Butz and Wilson (2001). The last four choose between readings."""
+"""The parameters of XCS, named as in Butz and Wilson (2001). The last six choose between readings."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -42,11 +42,17 @@ class XCSParameters(Parameters):
     ga_subsumption: bool = parameter(True, "An accurate, more general classifier absorbs a child of the GA")
     action_set_subsumption: bool = parameter(False, "The most general accurate member of [A] absorbs others")
 
-    subsumers: Literal["parents", "population"] = parameter(
-        "parents", "Who may absorb a child: its parents, or after them any classifier"
+    subsumers: Literal["parents", "action_set", "population"] = parameter(
+        "parents", "Who may absorb a child: its parents, or after them a member of [A] or of the population"
     )
     first_update: Literal["error", "prediction"] = parameter("error", "Which of ε and p is updated first")
     child_fitness: Literal["micro", "macro"] = parameter("micro", "A child starts from its parent's F/n, or from F")
+    child_error: float = parameter(
+        1.0, "The factor on a child's ε, which lasts until its first update", low=0, high=1, neutral=True
+    )
+    single_step_updates: bool = parameter(
+        True, "Update in an exploit episode whose first step ends the task", neutral=True
+    )
     truncation: Literal["bootstrap", "end"] = parameter(
         "bootstrap", "A truncated episode's last target looks ahead, or is the reward alone"
     )

@@ -51,6 +51,7 @@ class XCSState(NamedTuple):
     p_explore: float
     gamma: float
     truncation_ends: bool
+    skips_single_steps: bool  # no update in an exploit episode whose first step ends the task
     errors: Floats  # (2, ERROR_WINDOW): the latest |target − value|, in explore and in exploit episodes
     now: Scalars
     rng: Stream
@@ -69,14 +70,17 @@ class XCSState(NamedTuple):
 
     def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
         """The previous step's target is known now, and at the end of an episode this step's is too."""
+        updates = self.now.mode != FROZEN
         if self.now.has_previous:
-            self.reinforce(best_value(self.array.values))
+            self.reinforce(best_value(self.array.values), updates)
+        elif rarely(self.skips_single_steps) and terminated:
+            updates = self.now.mode == EXPLORE
         self.hand_on(reward)
         if terminated or truncated:
             looks_ahead = not (terminated or self.truncation_ends)
             if rarely(looks_ahead):
                 self.perceive(observation)
-            self.reinforce(best_value(self.array.values) if looks_ahead else 0.0)
+            self.reinforce(best_value(self.array.values) if looks_ahead else 0.0, updates)
             self.population.previous_set.clear()
             self.now.has_previous = False
         self.now.time += self.now.mode == EXPLORE
@@ -103,13 +107,13 @@ class XCSState(NamedTuple):
         copy_words(self.situation, self.previous_situation)
         self.now.has_previous, self.now.previous_value, self.now.previous_reward = True, self.now.value, reward
 
-    def reinforce(self, ahead: float) -> None:
+    def reinforce(self, ahead: float, updates: bool) -> None:
         """Update the previous [A] towards its reward + γ × the value `ahead`, and run the GA in it if that is due."""
         population, now, action_set = self.population, self.now, self.population.previous_set
         target = now.previous_reward + self.gamma * ahead
         if now.previous_value != NO_VALUE:
             self.note_error(abs(target - now.previous_value))
-        if now.mode == FROZEN:
+        if not updates:
             return
         update_set(self.update, population, action_set, target)
         if rarely(self.subsumption.in_action_sets):

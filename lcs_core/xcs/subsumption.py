@@ -20,7 +20,8 @@ class Subsumption(NamedTuple):
     theta_sub: int
     epsilon_0: float
     in_ga: bool
-    beyond_parents: bool
+    by_action_set: bool  # whether a member of [A] may absorb a child that no parent does
+    by_population: bool  # or any classifier
     in_action_sets: bool
     scores: Floats  # working space, by position in a set
 

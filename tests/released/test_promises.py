@@ -17,6 +17,7 @@ from support.released import (
     continuing,
     ids_of,
     keys_of,
+    promised_names,
     recorded,
     surface_of,
 )
@@ -62,7 +63,7 @@ def test_a_corrected_default_gives_new_ids_and_leaves_the_released_ones_to_the_o
     assert ids_of(option).keys().isdisjoint(ids_of(option, *continuing(algorithm)))
 
 
-@pytest.mark.parametrize(("module", "released"), recorded("names").items())
+@pytest.mark.parametrize(("module", "released"), promised_names().items())
 def test_a_released_name_takes_every_call_that_it_took(module, released):
     surface = surface_of(module)
     assert released.keys() <= surface.keys()

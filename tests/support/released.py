@@ -19,8 +19,20 @@ BRIEF = ("budget.episodes=150", "budget.steps=1500", "record.population=true")
 
 CONTINUING = {
     "zcs": {"tax_order": "early"},
+    "acs2": {"corrected_child": "changed"},
 }
 """By algorithm, the values of released runs where the default has since been corrected."""
+
+
+UNSHOWN = {
+    *("Budget.for_algorithm", "Budget.or_default", "Record.check_size"),
+    *("Spaces.pack", "Spaces.unpack", "Spaces.widths"),
+    *("AtLeast.evaluate", "AtLeast.function", "AtLeast.start"),
+    *("Multiplexer.evaluate", "Multiplexer.function", "Multiplexer.start"),
+    *("GridWorld.evaluate", "GridWorld.layout", "GridWorld.observations", "GridWorld.start"),
+    *("ZCSAgent.memory_states", "ZCSAgent.policy", "ZCSAgent.reserve"),
+}
+"""Members that the release had and no page of its manual showed. They are free to change."""
 
 
 def continuing(*algorithms):
@@ -40,6 +52,14 @@ def as_released(command, config_dir=None):
 
 def recorded(name):
     return json.loads((RELEASE / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def promised_names():
+    """By module, the released names that the manual showed, with their parameters."""
+    return {
+        module: {name: parameters for name, parameters in names.items() if name not in UNSHOWN}
+        for module, names in recorded("names").items()
+    }
 
 
 def ids_of(*overrides, config_dir=None):

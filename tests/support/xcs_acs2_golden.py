@@ -1,6 +1,6 @@
 """Runs that between them take every branch of XCS and ACS2, and their digests at the present revisions."""
 
-from lcs_core import ACS2, XCS, Budget, GridWorld, Record, run
+from lcs_core import ACS2, XCS, Budget, GridWorld, Multiplexer, Record, run
 
 REVISIONS = {XCS: 1, ACS2: 1}
 
@@ -15,6 +15,7 @@ SWITCHED = {
     "nu": 3.3,
     "p_explore": 0.7,
 }
+CHANGED = {"corrected_child": "changed"}
 RUNS = {
     "xcs": (XCS(), GridWorld("woods1"), "27c1b21d2869daf7"),
     "xcs, truncated": (XCS(population_size=1598, theta_ga=5), GridWorld("maze6", slip=0.1), "71096617680fbc2a"),
@@ -25,14 +26,29 @@ RUNS = {
         GridWorld(irrelevant_bits=49),
         "95afb403e9b91362",
     ),
-    "acs2": (ACS2(), GridWorld("maze4"), "3603aecfd59ecdd2"),
-    "acs2, no GA": (ACS2(generalization=False), GridWorld("woods7", irrelevant_bits=2), "6ba7b3faa5049f68"),
+    "xcs, as XCSJava": (
+        XCS(subsumers="action_set", child_error=0.25, single_step_updates=False),
+        Multiplexer(bits=11),
+        "55d0cbde2403a424",
+    ),
+    "acs2": (ACS2(**CHANGED), GridWorld("maze4"), "3603aecfd59ecdd2"),
+    "acs2, no GA": (ACS2(**CHANGED, generalization=False), GridWorld("woods7", irrelevant_bits=2), "6ba7b3faa5049f68"),
     "acs2, limited": (
-        ACS2(u_max=2, theta_ga=10, beta=0.2),
+        ACS2(**CHANGED, u_max=2, theta_ga=10, beta=0.2),
         GridWorld("woods1", irrelevant_bits=49, slip=0.1),
         "878f2618ba69dc5f",
     ),
-    "acs2, cramped": (ACS2(theta_as=2, theta_ga=0, beta=1, epsilon=0), GridWorld("maze5"), "960fd0f3f168ecf5"),
+    "acs2, cramped": (
+        ACS2(**CHANGED, theta_as=2, theta_ga=0, beta=1, epsilon=0),
+        GridWorld("maze5"),
+        "960fd0f3f168ecf5",
+    ),
+    "acs2, defaults": (ACS2(), GridWorld("maze4"), "7b6c14df714b52fc"),
+    "acs2, switched": (
+        ACS2(exploration_bias=0.5, equal_children="one", theta_ga=10),
+        GridWorld("maze5"),
+        "f9b36e9cd7ee917e",
+    ),
 }
 
 

@@ -1,8 +1,10 @@
 """Each rule of ACS2, worked by hand on a few classifiers."""
 
+from collections import Counter
+
 import pytest
 
-from lcs_core import ACS2, EXPLOIT, FROZEN, GridWorld, InputError, Multiplexer, Spaces
+from lcs_core import ACS2, EXPLOIT, EXPLORE, FROZEN, GridWorld, InputError, Multiplexer, Spaces
 from lcs_core.acs2.agent import ACS2Agent
 from lcs_core.acs2.generalization import is_worse
 from lcs_core.primitives.patterns import MASK, VALUE
@@ -58,9 +60,10 @@ def test_quality_rises_where_the_effect_is_exactly_the_change_and_falls_elsewher
     assert agent.column("mark") == ["", "#12", "0#2"]
 
 
-def test_a_classifier_that_foresaw_part_of_the_change_gets_a_child_with_all_of_it():
-    agent = Bench().put("#1#", "3##", quality=0.8, reward=40).play("012", "310", terminated=True)
-    assert agent.texts() == ["#1#>3##", "012>3#0", "0#2>3#0"]
+@pytest.mark.parametrize(("reading", "condition"), [({}, "#12"), ({"corrected_child": "changed"}, "012")])
+def test_a_classifier_that_foresaw_part_of_the_change_gets_a_child_with_all_of_it(reading, condition):
+    agent = Bench(**reading).put("#1#", "3##", quality=0.8, reward=40).play("012", "310", terminated=True)
+    assert agent.texts() == ["#1#>3##", f"{condition}>3#0", "0#2>3#0"]
     assert agent.column("quality") == pytest.approx([0.76, 0.76, 0.5])
     assert agent.column("reward") == pytest.approx([38, 38, 0])
 
@@ -131,7 +134,47 @@ def test_the_target_looks_ahead_to_the_best_classifier_that_anticipates_a_change
 def test_the_best_action_is_that_of_the_highest_product():
     agent = Bench(actions=3, epsilon=0).put("0##", "1##", 0, reward=100).put("0##", "###", 1, reward=900)
     agent.put("0##", "2##", 2, quality=0.75, reward=80)
-    assert (agent.act((0, 1, 2)), agent.explain_choice().values) == (2, {"0": 50, "2": 60})
+    assert (agent.act((0, 1, 2)), agent.explain_choice().values) == (2, {0: 50, 2: 60})
+
+
+def shares_of_actions(agent, draws=2000):
+    drawn = Counter(agent.act((0, 1, 2)) for _ in range(draws))
+    return [drawn[action] / draws for action in range(agent.spaces.actions)]
+
+
+def test_a_biased_choice_takes_the_last_action_without_an_advocate():
+    agent = Bench(actions=4, epsilon=1, exploration_bias=1).put("0##", "1##", 1).put("0##", "###", 3)
+    assert shares_of_actions(agent.put("3##", "1##", 2), draws=20) == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("mode", "epsilon", "bias", "shares"),
+    [
+        (EXPLORE, 1, 1, [1 / 2, 1 / 2, 0, 0]),
+        (EXPLORE, 1, 0.5, [3 / 8, 3 / 8, 1 / 8, 1 / 8]),
+        (EXPLORE, 0.5, 1, [1 / 4, 1 / 4, 0, 1 / 2]),
+        (EXPLOIT, 1, 1, [0, 0, 0, 1]),
+    ],
+)
+def test_the_bias_is_half_for_the_oldest_use_and_half_for_the_lowest_mean_quality(mode, epsilon, bias, shares):
+    """Action 0 has the oldest use, and 3 the best value. The mean q is 0.9, 0.4, 0.45 and 0.5."""
+    agent = Bench(actions=4, time=50, epsilon=epsilon, exploration_bias=bias)
+    agent.put("0##", "1##", 0, quality=0.9, last_use=49).put("#1#", "1##", 0, quality=0.9, last_use=3)
+    agent.put("0##", "1##", 1, quality=0.2, numerosity=3, last_use=9).put("#1#", "1##", 1, quality=1, last_use=9)
+    agent.put("0##", "1##", 2, quality=0.45, last_use=8).put("0##", "1##", 3, reward=10, last_use=7)
+    agent.put("3##", "1##", 2, quality=0.1, last_use=0).set_episode_mode(mode)
+    assert shares_of_actions(agent) == pytest.approx(shares, abs=0.045)  # four standard errors
+
+
+@pytest.mark.parametrize(("reading", "copies"), [("both", 3), ("one", 2)])
+def test_under_one_reading_one_of_two_equal_children_enters(reading, copies):
+    agent = Bench(time=101, mu=0, equal_children=reading).put("01#", "3##")
+    assert agent.play("012", "312").column("numerosity") == [copies]
+
+
+def test_room_is_made_only_for_the_children_that_enter():
+    agent = Bench(time=101, mu=0, theta_as=5, equal_children="one").put("01#", "3##", numerosity=5)
+    assert agent.play("012", "312").column("numerosity") == [5]
 
 
 @pytest.mark.parametrize(("time", "copies"), [(100, 1), (101, 3)])

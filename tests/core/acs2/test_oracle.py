@@ -23,6 +23,10 @@ SETTINGS = {
     "u_max 1": {"u_max": 1},
     "u_max 3": {"u_max": 3, "mu": 0.05},
     "random walk": {"epsilon": 1, "gamma": 0},
+    "some bias": {"exploration_bias": 0.5},
+    "all bias": {"exploration_bias": 1, "epsilon": 1},
+    "every changed feature": {"corrected_child": "changed"},
+    "one of equal children": {"equal_children": "one"},
     "all greedy": {"epsilon": 0, "gamma": 1},
     "other thresholds": {"theta_i": 0.3, "theta_r": 0.6},
     "all or nothing": {"beta": 1, "theta_exp": 0},
@@ -83,7 +87,7 @@ def test_every_switch(name, environment):
     assert_agreement(ACS2(**BUSY | SETTINGS[name]), environment, 500)
 
 
-@pytest.mark.parametrize("name", ["busy", "u_max 3"])
+@pytest.mark.parametrize("name", ["busy", "u_max 3", "some bias", "one of equal children"])
 @pytest.mark.parametrize(
     "environment",
     [Multiplexer(), Scramble(1, 1, 2), Uneven((5, 1, 300, 2, 7, 64), 3), Uneven((7,) * 45, 2)],

@@ -161,3 +161,12 @@ def test_acs2_models_maze4_as_pyalcs_does():
     results = [run(algorithm, GridWorld("maze4"), budget, seed, protocol=ContinuousProtocol()) for seed in range(20)]
     assert_near([result.metrics["classifiers"] for result in results], 274, 34, 6)
     assert_near([result.metrics["reliable_knowledge"] for result in results], 0.983, 0.011, 6)
+
+
+@pytest.mark.parametrize(("bias", "mean", "sd"), [(0, 282, 35), (0.5, 268, 33)])
+def test_acs2_models_maze4_as_butz_program_does(bias, mean, sd):
+    algorithm, budget = ACS2(epsilon=1, generalization=False, exploration_bias=bias), Budget(steps=15_000)
+    results = [run(algorithm, GridWorld("maze4"), budget, seed, protocol=ContinuousProtocol()) for seed in range(20)]
+    assert_near([result.metrics["classifiers"] for result in results], mean, sd, 40)
+    known = (1, 0.003) if bias else (0.981, 0.016)
+    assert_near([result.metrics["reliable_knowledge"] for result in results], *known, 40)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from lcs_core import EXPLOIT, FROZEN, NO_ACTION, InputError
+from lcs_core import EXPLOIT, EXPLORE, FROZEN, NO_ACTION, XCS, Budget, InputError, Multiplexer, run
 from lcs_core.spaces import pack_bits
 from lcs_core.xcs.deletion import cast_votes
 from lcs_core.xcs.discovery import draw_parent
@@ -32,7 +32,7 @@ def test_an_actions_value_is_the_fitness_weighted_mean_of_its_predictions(bench)
     agent.put("###", 1, 250.0, fitness=0.01).put("0##", 0, 1000.0, fitness=1.0)
     assert agent.act((1, 0, 1)) == 1
     choice = agent.explain_choice()
-    assert choice.values == pytest.approx({"0": 200, "1": 250})
+    assert choice.values == pytest.approx({0: 200, 1: 250})
     assert [rule.condition for rule in choice.match_set] == ["1##", "#0#", "###"]
 
 
@@ -84,6 +84,29 @@ def test_an_exploit_episode_breeds_nothing_and_stops_the_clock(bench, mode, pred
     assert agent.state.now["time"] == 26
 
 
+@pytest.mark.parametrize(
+    ("mode", "ending", "predictions"),
+    [
+        (EXPLOIT, {}, [0, 800]),
+        (EXPLORE, {}, [30, 800]),
+        (EXPLOIT, {"then": "000", "terminated": False, "truncated": True}, [430, 800]),
+    ],
+)
+def test_under_one_reading_a_single_step_exploit_trial_updates_nothing(bench, mode, ending, predictions):
+    agent = two_places(bench, single_step_updates=False)
+    agent.set_episode_mode(mode)
+    agent.play("100", 30, **ending)
+    assert agent.column("prediction") == predictions
+
+
+def test_a_longer_exploit_episode_updates_every_step_under_that_reading_too(bench):
+    agent = two_places(bench, single_step_updates=False)
+    agent.set_episode_mode(EXPLOIT)
+    agent.play("100", 30, then="000", terminated=False)
+    agent.play("000", 7)
+    assert agent.column("prediction") == [430, 7]
+
+
 @pytest.mark.parametrize(("time", "copies"), [(55, 4), (56, 6)])
 def test_the_ga_waits_for_the_mean_stamp_weighted_by_numerosity(bench, time, copies):
     agent = bench()
@@ -101,6 +124,18 @@ def test_a_mutant_keeps_to_its_niche_and_starts_with_a_tenth_of_the_fitness(benc
     assert [agent.column(name)[2] for name in ("prediction", "fitness", "experience")] == pytest.approx(
         [1000, fitness, 0]
     )
+
+
+@pytest.mark.parametrize(("reading", "error"), [({}, 40), ({"child_error": 0.25}, 10)])
+def test_a_child_starts_from_a_share_of_its_parents_error(bench, reading, error):
+    agent = breeding(bench(mu=1, **reading)).put("1##", 0, error=50.0, **VETERAN)
+    agent.play("101", 1000)
+    assert agent.column("error") == pytest.approx([40, error])
+
+
+def test_the_first_update_replaces_a_childs_error_so_that_its_share_changes_no_result():
+    whole, reduced = (run(XCS(child_error=share), Multiplexer(), Budget(episodes=1000)) for share in (1, 0.25))
+    assert reduced.metrics == pytest.approx(whole.metrics)
 
 
 def test_crossing_averages_the_parents_estimates(bench):
@@ -135,6 +170,16 @@ def test_under_one_reading_any_classifier_may_absorb_a_child(bench, reading, tex
     agent = breeding(bench(actions=2, p_explore=0, mu=1, subsumers=reading))
     agent.put("1##", 0, **VETERAN).put("###", 1, experience=21).play("101", 1000)
     assert agent.texts()[1:] == texts
+
+
+@pytest.mark.parametrize(
+    ("reading", "action", "absorbed"), [("parents", 0, False), ("action_set", 0, True), ("action_set", 1, False)]
+)
+def test_under_another_reading_a_member_of_the_action_set_may(bench, reading, action, absorbed):
+    """The second classifier is too unfit to be a parent. With two actions, the children mutate to the other one."""
+    agent = breeding(bench(actions=action + 1, p_explore=0, mu=1, beta=1e-12, subsumers=reading))
+    agent.put("1##", 0, fitness=1.0, **VETERAN).put("###", action, fitness=1e-12, experience=10**15).play("101", 1000)
+    assert agent.texts()[1:] == (["###:0×3"] if absorbed else [f"###:{action}×1", f"#01:{action}×2"])
 
 
 def test_the_most_general_subsumer_of_an_action_set_absorbs_what_it_can(bench):

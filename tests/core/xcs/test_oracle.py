@@ -21,10 +21,13 @@ SETTINGS = {
     "uniform crossover": {"crossover": "uniform"},
     "no subsumption": {"ga_subsumption": False, "subsumers": "population"},
     "subsumption in [A]": {"action_set_subsumption": True},
+    "a subsumer from [A]": {"subsumers": "action_set"},
     "any subsumer": {"subsumers": "population"},
     "prediction first": {"first_update": "prediction"},
     "undivided fitness": {"child_fitness": "macro"},
     "truncation ends": {"truncation": "end"},
+    "reduced error": {"child_error": 0.25},
+    "no single-step updates": {"single_step_updates": False},
     "half greedy": {"p_explore": 0.5},
     "all greedy": {"p_explore": 0, "initial_prediction": -5, "initial_error": 70, "initial_fitness": 3},
     "fractional ν": {"nu": 2.7, "alpha": 0.6},
@@ -35,7 +38,7 @@ SETTINGS = {
     "covering at its limit": {"population_size": 8, "p_wildcard": 0.1},
 }
 SETTINGS["everything"] = {
-    name: value for switch in list(SETTINGS)[1:11] for name, value in SETTINGS[switch].items()
+    name: value for switch in list(SETTINGS)[1:14] for name, value in SETTINGS[switch].items()
 } | {"ga_subsumption": True}
 
 FIELDS = ("prediction", "error", "set_size", "numerosity", "experience", "stamp")

@@ -56,13 +56,29 @@ class NaiveACS2:
     def act(self, observation):
         self.situation, actions = observation, range(self.spaces.actions)
         if self.mode == EXPLORE and self.p.epsilon > 0 and self.chance.uniform() < self.p.epsilon:
-            self.action = self.chance.one_of(actions)
+            is_biased = self.p.exploration_bias > 0 and self.chance.uniform() < self.p.exploration_bias
+            self.action = self.biased_action(observation) if is_biased else self.chance.one_of(actions)
         else:
             values = self.values(observation)
             best = [action for action in actions if values.get(action) == max(values.values(), default=None)]
             self.action = best[0] if len(best) == 1 else self.chance.one_of(best)
         self.action_set = [rule for rule in self.population if rule.action == self.action and rule.matches(observation)]
         return self.action
+
+    def biased_action(self, situation):
+        match_set, actions = [rule for rule in self.population if rule.matches(situation)], range(self.spaces.actions)
+        if unknown := set(actions) - {rule.action for rule in match_set}:
+            return max(unknown)
+        if self.chance.uniform() < 0.5:
+            return min(match_set, key=lambda rule: rule.last_use).action
+
+        def knowledge(action):
+            advocates, total = [rule for rule in match_set if rule.action == action], 0.0
+            for rule in advocates:  # `sum` would round differently
+                total += rule.quality * rule.numerosity
+            return total / sum(rule.numerosity for rule in advocates)
+
+        return min(actions, key=knowledge)
 
     def learn(self, reward, observation, terminated, truncated):
         if self.mode == FROZEN:
@@ -141,7 +157,7 @@ class NaiveACS2:
         child = self.copy_of(rule)
         child.effect = change
         for feature, new in enumerate(change):
-            if new is not None:
+            if new is not None and (rule.effect[feature] is None or self.p.corrected_child == "changed"):
                 child.condition[feature] = self.situation[feature]
         return child
 
@@ -179,6 +195,8 @@ class NaiveACS2:
             one.quality = other.quality = (one.quality + other.quality) / 2
             one.reward = other.reward = (one.reward + other.reward) / 2
         children = [child for child in children if child.specified()]
+        if self.p.equal_children == "one" and (one.condition, one.effect) == (other.condition, other.effect):
+            children = children[:1]
         while sum(rule.numerosity for rule in self.action_set) + len(children) > self.p.theta_as:
             self.hold_tournament()
         for child in children:

@@ -53,6 +53,7 @@ class NaiveXCS(Modes):
         return self.action
 
     def learn(self, reward, observation, terminated, truncated):
+        is_single_step = terminated and not self.previous
         if self.previous:
             self.reinforce(max(self.values.values(), default=0.0))
         self.previous_set, self.action_set = self.action_set, []
@@ -61,7 +62,8 @@ class NaiveXCS(Modes):
             ahead = {}
             if not terminated and self.p.truncation == "bootstrap":
                 ahead = self.prediction_array(self.match_and_cover(self.spaces.to_bits(observation)))
-            self.reinforce(max(ahead.values(), default=0.0))
+            is_skipped = is_single_step and self.mode != EXPLORE and not self.p.single_step_updates
+            self.reinforce(max(ahead.values(), default=0.0), is_skipped)
             self.previous, self.previous_set = None, []
         self.time += self.mode == EXPLORE
 
@@ -89,12 +91,12 @@ class NaiveXCS(Modes):
             fitness[rule.action] = fitness.get(rule.action, 0.0) + rule.fitness
         return {action: weighted[action] / fitness[action] for action in fitness}
 
-    def reinforce(self, ahead):
+    def reinforce(self, ahead, is_skipped=False):
         bits, value, reward = self.previous
         target, action_set = reward + self.p.gamma * ahead, self.previous_set
         if value is not None:
             self.errors[self.mode == EXPLORE].append(abs(target - value))
-        if self.mode == FROZEN or not action_set:
+        if self.mode == FROZEN or is_skipped or not action_set:
             return
         self.update(action_set, target)
         if self.p.action_set_subsumption:
@@ -163,8 +165,9 @@ class NaiveXCS(Modes):
             self.cross(*children)
         for child in children:
             child.fitness *= 0.1
+            child.error *= self.p.child_error
             self.mutate(child, bits)
-            self.insert(child, parents)
+            self.insert(child, parents, action_set)
 
     def cross(self, one, other):
         length = self.spaces.bits
@@ -190,12 +193,12 @@ class NaiveXCS(Modes):
         if self.spaces.actions > 1 and self.chance.uniform() < self.p.mu:
             child.action = self.chance.one_of([*range(child.action + 1, self.spaces.actions), *range(child.action)])
 
-    def insert(self, child, parents):
+    def insert(self, child, parents, action_set):
         hosts = []
         if self.p.ga_subsumption:
             hosts = [parent for parent in parents if self.subsumes(parent, child)][:1]
-            if not hosts and self.p.subsumers == "population":
-                hosts = [rule for rule in self.population if self.subsumes(rule, child)]
+            others = {"parents": [], "action_set": action_set, "population": self.population}[self.p.subsumers]
+            hosts = hosts or [rule for rule in others if self.subsumes(rule, child)]
         if not hosts:
             hosts = [
                 rule for rule in self.population if (rule.condition, rule.action) == (child.condition, child.action)
