@@ -2,12 +2,13 @@
 
 MAX_CONFIGURATIONS = 500_000
 MAX_RUNS = 10**8
+MAX_LOG_RANGE = 10_000
 MAX_SEED_STRETCHES = 100_000
 MAX_YAML_BYTES = 200_000
 MAX_YAML_VALUES = 20_000
 MAX_YAML_CHARACTERS = 2_000_000  # with its aliases written out
 MAX_NESTING = 32  # of lists and mappings, and of experiments that take in others
-MAX_GRIDS = 20_000
+MAX_GRIDS = 20_000  # each row of paired values counts as one
 MAX_GRID_KEYS = 2_000_000  # over all grids
 MAX_OPTION_FILES = 100
 MAX_INTERPOLATED = 1_000_000

@@ -9,7 +9,7 @@ from ..components.factories import Factory
 from ..components.plugins import importing_from
 from ..config.catalog import Catalog
 from ..config.overrides import parse
-from ..planning.expansion import COMPONENTS, Expander
+from ..planning.options import COMPONENTS, Options
 from ..planning.variants import find_option, named_variants
 from ..terminal.display import say
 from . import flags
@@ -23,14 +23,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> bool:
     """Put options, or a class named as module.Class, through the contract. Return whether every check passed."""
-    expander = Expander(catalog := Catalog(arguments.config_dir))
+    options = Options(catalog := Catalog(arguments.config_dir))
     parsed = parse(argument for argument in arguments.targets if "=" in argument)
     for target in (argument for argument in arguments.targets if "=" not in argument):
-        group, option = _adopt(expander, catalog, target)
+        group, option = _adopt(options, catalog, target)
         parsed.settings[group] = option
     groups = [group for group in COMPONENTS if any(key.partition(".")[0] == group for key in parsed.settings)]
     passed = True
-    for group, variant in named_variants(expander, parsed, groups):
+    for group, variant in named_variants(options, parsed, groups):
         say(f"{group}={variant.component.label} ({variant.component.target})")
         with importing_from(variant.pack):
             findings = (check_algorithm if group == "algorithm" else check_environment)(variant.instance)
@@ -40,7 +40,7 @@ def main(arguments: Namespace) -> bool:
     return passed
 
 
-def _adopt(expander: Expander, catalog: Catalog, target: str) -> tuple[str, str]:
+def _adopt(options: Options, catalog: Catalog, target: str) -> tuple[str, str]:
     """An option by its bare name, or module.Class as an option that has no file."""
     if "." not in target:
         return find_option(catalog, target)
@@ -50,5 +50,5 @@ def _adopt(expander: Expander, catalog: Catalog, target: str) -> tuple[str, str]
     factory = Factory("algorithm", target, {"_target_": target}, [*own, Path.cwd()])
     with importing_from(factory.pack):
         factory.group = "env" if factory.makes_environments() else "algorithm"
-    expander.factories[factory.group, target] = factory
+    options.adopt(factory)
     return factory.group, target

@@ -8,10 +8,10 @@ from typing import Any
 from lcs_core.parameters import Field, fields_of
 
 from ..components.factories import Factory
-from ..config.catalog import GROUPS, Catalog
+from ..config.catalog import FOLDERS, Catalog
 from ..config.fields import REQUIRED
-from ..config.request import PLAIN_KEYS, SETTINGS
-from ..planning import protocols
+from ..config.keys import PLAIN_KEYS, SETTINGS
+from ..planning.options import PROTOCOL_FIELDS
 from ..planning.variants import find_option
 from ..terminal.display import say, show_table
 from . import flags
@@ -31,25 +31,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> bool:
     """Everything; or one group, section or option. A plug-in is imported only when it is asked for by name."""
     name, catalog = arguments.name, Catalog(arguments.config_dir)
-    if name and name not in (*GROUPS, *SETTINGS, *PLAIN_KEYS):
+    if name and name not in (*FOLDERS, *SETTINGS, *PLAIN_KEYS):
         group, option = find_option(catalog, name)
         _show_option(Factory.from_catalog(catalog, group, option))
         return True
-    for group in (group for group in GROUPS if name in (None, group)):
+    for group in (group for group in FOLDERS if name in (None, group)):
         show_table([group, ""], ([option, catalog.description(group, option)] for option in catalog.options(group)))
         say()
-    representatives = {
-        group: [catalog.built_in(group, option) for option in options]
-        for group, options in _REPRESENTATIVES.items()
-        if name in (None, group)
-    }
-    catalog.compose(representatives)
-    for group, options in representatives.items():
-        for option in options:
-            _show_option(Factory.from_catalog(catalog, group, option))
+    for group, options in _REPRESENTATIVES.items():
+        for option in options if name in (None, group) else ():
+            _show_option(Factory.from_catalog(catalog, group, catalog.built_in(group, option)))
     if name in (None, "protocol"):
-        _show_parameters("protocol", "protocol", protocols.FIELDS, {})
-        say("Without protocol=..., each algorithm follows its own default.\n")
+        _show_parameters("protocol", "protocol", PROTOCOL_FIELDS, {})
+        say("Without protocol=..., each algorithm follows its own default; if those of a grid differ, alternate.\n")
     for section in (section for section in SETTINGS if name in (None, section)):
         _show_parameters(section, section, {k: v for k, v in fields_of(SETTINGS[section]).items() if k != "kind"}, {})
     for key in (key for key in PLAIN_KEYS if name in (None, key)):

@@ -10,9 +10,9 @@ from lcs_core.paths import user_path
 
 from ..components.factories import as_bad_input
 from ..components.plugins import importing_from
-from ..config.catalog import RESERVED, Catalog
+from ..config.catalog import Catalog
 from ..config.overrides import parse
-from ..planning.expansion import Expander
+from ..planning.options import Options
 from ..planning.variants import named_variants
 from ..terminal.display import say
 from . import flags
@@ -33,7 +33,7 @@ def main(arguments: Namespace) -> bool:
     parsed = parse([what, *overrides] if what.startswith(("env=", "env.")) else overrides)
     if not what.startswith(("env=", "env.")):
         parsed.settings.update({"env": "map", "env.path": what} if _is_file(catalog, what) else {"env": what})
-    for _, variant in named_variants(Expander(catalog), parsed, ["env"]):
+    for _, variant in named_variants(Options(catalog), parsed, ["env"]):
         if arguments.memoryless and not isinstance(variant.instance, GridWorld):
             raise InputError(f"--memoryless is only for a map, and {variant.component.label} is none")
         say(f"{variant.component.path or variant.component.label}\n")
@@ -49,10 +49,10 @@ def _is_env(catalog: Catalog, what: str) -> bool:
 
 
 def _is_file(catalog: Catalog, what: str) -> bool:
-    """As with options, the user's file wins over a built-in name that is not reserved."""
+    """As with options, the user's file wins over a built-in name."""
     path = user_path(what)
     if what in catalog.options("env"):
-        return path.is_file() and not catalog.is_own("env", what) and f"env/{what}.yaml" not in RESERVED
+        return path.is_file() and not catalog.is_own("env", what)
     return bool(path.exists() or path.suffix or len(path.parts) > 1)
 
 

@@ -1,12 +1,13 @@
-"""Where runs are computed. Nothing here can change a result."""
+"""Where runs are computed, and which share of them. Nothing here can change a result."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lcs_core import Parameters, parameter
+from lcs_core import InputError, Parameters, parameter
 from lcs_core.errors import ParameterError
+from lcs_core.store.shares import MAX_SHARES, Share
 
 from .slurm import minutes_in, sbatch_options
 
@@ -64,3 +65,17 @@ class Cluster(Parameters):
                     f"must be HOST:PORT or auto, not '{self.address}'. Start lcs on a node of the cluster, "
                     "with the address that `ray start --head` printed",
                 )
+
+
+def read_share(value: Any) -> Share:
+    """From I/N. I runs from 0 to N, and N is the same part as 0, so that an array may be numbered from 0 or from 1."""
+    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", str(value))
+    if not match:
+        hint = ". If I is a shell variable, it is not set" if str(value).startswith("/") else ""
+        raise InputError(f"share must be I/N, as in share=0/8 for the first of 8 parts, not '{value}'{hint}")
+    number, parts = map(int, match.groups())
+    if not 1 <= parts <= MAX_SHARES:
+        raise InputError(f"share={value}: a sweep has from 1 to {MAX_SHARES:,} shares")
+    if number > parts:
+        raise InputError(f"share={value}: there are {parts:,} shares, numbered from 0 to {parts - 1} or 1 to {parts}")
+    return Share(number % parts, parts)

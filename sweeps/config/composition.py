@@ -1,5 +1,7 @@
-"""Hydra's Compose API, used so that a sweep can start inside a user's own Hydra program."""
+"""An option as Hydra composes it, in a program that may be using Hydra itself."""
 
+import functools
+import posixpath
 import threading
 import warnings
 from collections.abc import Iterator
@@ -16,10 +18,55 @@ from hydra.version import VersionBase
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-ERRORS = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError)
-"""What a user's files can make `compose` raise."""
+from lcs_core import InputError
 
+from ..limits import MAX_OPTION_FILES
+from .yaml_files import package_of, read_yaml
+
+_ALSO_BUILT_IN = "hydra.searchpath=[pkg://lcs_sweeps.conf]"
 _ONE_AT_A_TIME = threading.Lock()
+
+
+def compose_option(place: str, folder: Path) -> dict[str, Any]:
+    """The settings of the file GROUP/NAME.yaml. What it builds on is looked for in `folder`, and then among ours."""
+    path, group = folder / place, place.partition("/")[0]
+    read_yaml(path)  # for errors that name the line
+    _check_bases(place, folder)
+    try:
+        config = compose(folder, place, [_ALSO_BUILT_IN])
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"Cannot compose {path}: {str(error.__cause__ or error).strip()}") from None
+    # An option that set keys of other groups would change the options that it is swept beside.
+    if config.keys() - {group} or package_of(path) not in (None, "_group_", group):
+        raise InputError(
+            f"{path} reaches outside its group. An option holds only its own parameters, with no @package line; "
+            "settings of several groups belong in an experiment file"
+        )
+    return {str(key): value for key, value in config.get(group, {}).items()}
+
+
+def bases_of(place: str, folder: Path) -> Iterator[str]:
+    """The files that a defaults list names, in either of its forms: `- GROUP/NAME@PACKAGE` and `- GROUP: NAME`."""
+    entries = read_yaml(folder / place, may_be_empty=True).get("defaults") if (folder / place).is_file() else None
+    for entry in entries if isinstance(entries, list) else ():
+        for group, names in entry.items() if isinstance(entry, dict) else [("", entry)]:
+            subfolder = str(group).rpartition(" ")[2].partition("@")[0]
+            for name in names if isinstance(names, list) else [names]:
+                named = posixpath.join("/", posixpath.dirname(place), subfolder, str(name).partition("@")[0])
+                if name != "_self_":
+                    yield posixpath.normpath(named).lstrip("/").removesuffix(".yaml") + ".yaml"
+
+
+def _check_bases(place: str, folder: Path) -> None:
+    """Hydra reads a file again each time that a defaults list names it."""
+    bases = functools.cache(lambda each: list(bases_of(each, folder)))
+    waiting, files = [place], 0
+    while waiting:
+        found = bases(waiting.pop())
+        waiting += found
+        files += len(found)
+        if files > MAX_OPTION_FILES:
+            raise InputError(f"{place} builds on itself, or on more than the limit of {MAX_OPTION_FILES} files")
 
 
 def compose(folder: Path, name: str, overrides: list[str]) -> dict[str, Any]:

@@ -139,3 +139,11 @@ def same(value: Any, default: Any) -> bool:
     """Equal, where True is not 1 and no setting equals an object such as an array."""
     plain = default is None or isinstance(default, int | float | str | dict | list | tuple)
     return plain and bool(value == default) and isinstance(value, bool) == isinstance(default, bool)
+
+
+def make(section: str, cls: Any, values: Mapping[str, Any]) -> Any:
+    """An instance of a `Parameters` class, with errors that name the whole key."""
+    try:
+        return cls(**values)
+    except ParameterError as error:
+        raise InputError(f"{section}.{error}") from None

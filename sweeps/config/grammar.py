@@ -1,4 +1,4 @@
-"""Hydra's parser, with `sort` and `shuffle` mended so that they change the order of values and nothing else.
+"""Hydra's parser, with `logrange` added, and `sort` and `shuffle` mended so that they change only the order.
 
 Hydra sorts a range by swapping its bounds, which gives other values unless the step divides the span. It also shuffles
 with the global random generator, so that one command would give other settings each time.
@@ -8,6 +8,7 @@ import functools
 import hashlib
 import math
 import operator
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
@@ -20,9 +21,19 @@ from hydra.errors import HydraException
 
 from lcs_core import InputError
 
-from ..limits import MAX_CONFIGURATIONS
+from ..limits import MAX_CONFIGURATIONS, MAX_LOG_RANGE
 from .intervals import Interval
-from .values import CASTS, Glob, Sweep, Unreadable
+from .values import Glob, Sweep
+
+_CASTS = ("int", "float", "str", "bool")
+_LOG_RANGE_DIGITS = 12
+
+SWEEP_CALL = re.compile(rf"(({'|'.join(_CASTS)}|tag)\(.*\b)?(range|logrange|choice|glob|sort|shuffle|interval)\(.*\)")
+"""The text in a YAML file that is read as a sweep."""
+
+
+class Unreadable(InputError):
+    """Text that Hydra's grammar does not take."""
 
 
 @dataclass
@@ -57,10 +68,23 @@ def read_value(key: str, text: str) -> Any:
     """A plain value, a `Sweep`, an `Interval` or a `Glob`."""
     try:
         return _value_of(key, _parser().parse_override(f"key={text}"))
-    except HydraException as error:
-        raise Unreadable(str(error)) from None
+    except InputError:
+        raise
+    except (HydraException, ValueError) as error:
+        raise Unreadable(f"Cannot read the value of {key}={text}: {_reason(key, text, error)}") from None
     except RecursionError:
         raise InputError(f"{key} is nested too deeply to be read") from None
+
+
+def _reason(key: str, text: str, error: Exception) -> str:
+    if text.rstrip().endswith(","):
+        return "it ends in a comma. The values of a sweep have no spaces between"
+    if "while evaluating" in str(error):  # a call of one of the grammar's functions
+        return str(error.__cause__).strip().replace("\n", ". ")
+    return (
+        f"{str(error).splitlines()[0]}. "
+        f"Text with accents, brackets or = needs quotes that the shell leaves in place: \"{key}='...'\""
+    )
 
 
 def _value_of(key: str, override: Override) -> Any:
@@ -114,10 +138,35 @@ def _exact_range(key: str, sweep: RangeSweep) -> Sequence[Any]:
 @functools.cache
 def _parser() -> OverridesParser:
     created = OverridesParser.create()
+    created.functions.register("logrange", _logrange)
     functions = created.functions.functions  # Hydra checks a call against its own signature, then looks here
-    for name, mended in ({"sort": _sort, "shuffle": _shuffle} | dict.fromkeys(CASTS, _cast)).items():
+    for name, mended in ({"sort": _sort, "shuffle": _shuffle, "tag": _tag} | dict.fromkeys(_CASTS, _cast)).items():
         functions[name] = functools.partial(mended, functions[name])
     return created
+
+
+def _logrange(start: int | float, stop: int | float, count: int) -> ChoiceSweep:
+    """Both ends are included. In decimal, so that every machine gets the same values, and so the same ids."""
+    if not (0 < start < 1e308 and 0 < stop < 1e308):
+        raise ValueError("logrange takes the first and last values, both above 0, as in logrange(0.0001,0.1,4)")
+    if not 2 <= count <= MAX_LOG_RANGE:
+        raise ValueError(f"logrange's count must be from 2 to the limit of {MAX_LOG_RANGE:,}")
+    exact, rounding = Context(), Context(prec=_LOG_RANGE_DIGITS)
+    first, last = Decimal(repr(start)), Decimal(repr(stop))
+    ratio = exact.power(exact.divide(last, first), exact.divide(1, count - 1))
+    between = (rounding.multiply(first, exact.power(ratio, index)) for index in range(1, count - 1))
+    return ChoiceSweep(list=[float(value) for value in (first, *between, last)])
+
+
+def _tag(hydras: Callable[..., Any], *args: Any, **named: Any) -> Any:
+    """Hydra would keep the tag, and space the values evenly all the same."""
+    tagged = hydras(*args, **named)
+    if isinstance(tagged, RangeSweep) and "log" in map(str.lower, tagged.tags):
+        raise ValueError(
+            "a range has equal steps, whatever its tag. Write logrange(START,STOP,COUNT) for a grid on a log scale, "
+            "or tag(log,interval(LOW,HIGH)) for a sample or a search"
+        )
+    return tagged
 
 
 def _in_order(key: str, sweep: ChoiceSweep | RangeSweep, values: Sequence[Any]) -> Sequence[Any]:

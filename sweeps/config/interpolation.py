@@ -1,9 +1,11 @@
 """Settings with `${...}` in them, and a bound on what they can grow to."""
 
-import copy
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from lcs_core import InputError
 
@@ -19,11 +21,6 @@ _Path = tuple[str, ...]
 
 def resolved(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Nested settings with their `${...}` interpolations worked out."""
-    if _is_settled(dict(settings)):
-        return copy.deepcopy(dict(settings))
-    from omegaconf import OmegaConf
-    from omegaconf.errors import OmegaConfBaseException
-
     try:
         _check_growth(settings)
         plain: Any = OmegaConf.to_container(OmegaConf.create(dict(settings)), resolve=True)
@@ -32,13 +29,6 @@ def resolved(settings: Mapping[str, Any]) -> dict[str, Any]:
     except RecursionError:
         raise InputError("The settings' interpolations are nested too deeply to be resolved") from None
     return dict(plain)
-
-
-def _is_settled(value: Any) -> bool:
-    """Whether OmegaConf would give it back as it is."""
-    if type(value) is dict:
-        return all(type(key) is str and _is_settled(each) for key, each in value.items())
-    return value is None or type(value) in (bool, int, float) or (type(value) is str and "${" not in value)
 
 
 def _check_growth(settings: Mapping[str, Any]) -> None:

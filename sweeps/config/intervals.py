@@ -3,14 +3,12 @@
 import functools
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+
+from hydra.core.override_parser.types import IntervalSweep
 
 from lcs_core import InputError
 from lcs_core.errors import ParameterError
 from lcs_core.parameters import Field
-
-if TYPE_CHECKING:
-    from hydra.core.override_parser.types import IntervalSweep
 
 _DIGITS = 3
 ALL_DIGITS = 17
@@ -29,7 +27,7 @@ class Interval:
     log: bool = False
 
     @classmethod
-    def from_hydra(cls, key: str, sweep: "IntervalSweep") -> "Interval":
+    def from_hydra(cls, key: str, sweep: IntervalSweep) -> "Interval":
         low, high = sweep.start or 0, sweep.end or 0
         interval = cls(low, high, type(sweep.start) is int, "log" in sweep.tags)
         if "." not in key:

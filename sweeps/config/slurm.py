@@ -7,7 +7,7 @@ from typing import Any
 
 from lcs_core.errors import ParameterError
 
-from .overrides import Sweep
+from .values import Sweep
 
 _SECONDS_IN = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 _TIME_FORMS = (

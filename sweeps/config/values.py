@@ -2,7 +2,6 @@
 
 import copy
 import fnmatch
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
@@ -13,14 +12,6 @@ Settings: TypeAlias = dict[str, Any]
 
 UNSET: Any = object()
 """The value of `~key`."""
-
-CASTS = ("int", "float", "str", "bool")
-
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
-
-
-class Unreadable(ValueError):
-    """Text that Hydra's grammar does not take."""
 
 
 class Sweep(NamedTuple):
@@ -45,13 +36,6 @@ class Glob:
             return any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
 
         return fits_any(self.include) and not fits_any(self.exclude)
-
-
-def plain_number(text: str) -> int | float | None:
-    """The number, if it is written like 12 or -0.5. Hydra's grammar and every dialect of YAML agree on those."""
-    if not _NUMBER.fullmatch(text):
-        return None
-    return float(text) if "." in text else int(text)
 
 
 def values_of(value: Any) -> Sequence[Any]:

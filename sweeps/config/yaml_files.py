@@ -5,19 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from lcs_core import InputError
 
 from ..limits import MAX_NESTING, MAX_YAML_BYTES, MAX_YAML_CHARACTERS, MAX_YAML_VALUES
-from .values import plain_number
 
 _MISREAD = re.compile(r"[-+]?(0\d+|\d+(:\d+)+(\.\d*)?)")
-_TAG = "tag:yaml.org,2002:"
-_CONSTANTS = {("bool", "true"): True, ("bool", "false"): False, ("null", "null"): None}
-
-
-class _NotPlain(Exception):
-    """Hydra may read a part of the file otherwise than standard YAML does."""
 
 
 def read_text(path: Path) -> str:
@@ -37,47 +32,15 @@ def read_yaml(path: Path, *, may_be_empty: bool = False) -> dict[str, Any]:
         if root is None and may_be_empty:
             return {}
         _inspect(path, root)
-        try:
-            content = _plain(root)
-        except _NotPlain:
-            content = _as_hydra_reads(text)
+        content: Any = OmegaConf.to_container(OmegaConf.create(text))
     except InputError:
         raise
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except (yaml.YAMLError, OmegaConfBaseException, ValueError, RecursionError) as error:
         reason = str(error).replace('in "<unicode string>", ', "at ")
         if "\N{NO-BREAK SPACE}" in text:
             reason += "\nIt has no-break spaces, as text from a web page may. Replace them with plain ones"
         raise InputError(f"{path} is not valid YAML: {reason}") from None
     return {str(key): value for key, value in content.items()}
-
-
-def _plain(node: Any) -> Any:
-    """Most files hold only words and simple numbers, and need not wait for OmegaConf to be imported."""
-    kind = node.tag.removeprefix(_TAG)
-    if isinstance(node, yaml.ScalarNode):
-        if (kind, node.value) in _CONSTANTS:
-            return _CONSTANTS[kind, node.value]
-        if kind == "str" and node.value[:1] not in "-+.0123456789" and "${" not in node.value:
-            return node.value
-        if (number := plain_number(node.value)) is not None and kind == type(number).__name__:
-            return number
-    elif isinstance(node, yaml.SequenceNode) and kind == "seq":
-        return [_plain(item) for item in node.value]
-    elif isinstance(node, yaml.MappingNode) and kind == "map":
-        keys = [_plain(key) for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
-        if len({key for key in keys if type(key) is str}) == len(node.value):
-            return {key: _plain(value) for key, (_, value) in zip(keys, node.value, strict=True)}
-    raise _NotPlain
-
-
-def _as_hydra_reads(text: str) -> Any:
-    from omegaconf import OmegaConf
-    from omegaconf.errors import OmegaConfBaseException
-
-    try:
-        return OmegaConf.to_container(OmegaConf.create(text))
-    except OmegaConfBaseException as error:
-        raise ValueError(str(error)) from None
 
 
 def package_of(path: Path) -> str | None:

@@ -1,29 +1,22 @@
-"""From a grid of settings to the algorithms, environments, budgets and records that it multiplies."""
+"""From the axes of a grid to the algorithms, environments, protocols, budgets and records that it multiplies."""
 
+import dataclasses
 import functools
 import itertools
-import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from lcs_core import Budget, InputError, Record
-from lcs_core.parameters import Field, fields_of
+from lcs_core.parameters import fields_of
 from lcs_core.training.protocol import TrainingProtocol
 
 from ..components.factories import Factory, Variant
-from ..components.map_files import map_files
-from ..config.catalog import DEFAULTS, Catalog
-from ..config.experiments import Grid
-from ..config.fields import REQUIRED, coerce_all, recorded_defaults, same
+from ..config.fields import make, recorded_defaults, same
 from ..config.interpolation import resolved
-from ..config.request import make, unknown_parameter
-from ..config.values import OverlayList, Settings, Sweep, count_of, values_of, without
-from .axes import by_parameter, list_or_axis
-from .protocols import Protocols, check_parameter
-
-COMPONENTS = ("algorithm", "env")
-_PLAIN: dict[str, Any] = {"budget": Budget, "record": Record}
+from ..config.values import Settings, values_of
+from .axes import Axes, Product, with_files
+from .options import COMPONENTS, PlainOption
+from .sampling import points_of
 
 
 class Block(NamedTuple):
@@ -33,183 +26,130 @@ class Block(NamedTuple):
     envs: list[Variant]
     budgets: list[Budget]
     records: list[Record]
-    protocols: Callable[[TrainingProtocol], list[TrainingProtocol]]  # given an algorithm's default
+    protocols: Callable[[TrainingProtocol], list[TrainingProtocol]]  # given the one that applies if none is chosen
 
 
 class Expander:
-    """A parameter applies to those of a grid's options that have it."""
+    """It makes each environment once, and notes the parameters that were set and never had an effect."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self.factories: dict[tuple[str, str], Factory] = {}
-        # For each option and parameter that was set: the setting that it lacks to have an effect, or None.
-        self.idle: dict[tuple[str, str, str], str | None] = {}
-        self.warnings: dict[str, None] = {}
-        self._envs: dict[tuple[str, str], Variant] = {}  # each point of a sample meets the same ones
-        self.protocols = Protocols(catalog)
+    def __init__(self, warnings: dict[str, None]) -> None:
+        self._warnings = warnings
+        self._envs: dict[tuple[str, str], Variant] = {}
+        self._needs: dict[tuple[str, str, str], str | None] = {}  # what a parameter lacks; None once it had an effect
 
-    def factories_of(self, group: str, settings: Settings) -> list[Factory]:
-        choice = settings.get(group, DEFAULTS[group])
-        known = isinstance(choice, str) and (group, choice) in self.factories
-        options = [choice] if known else self._catalog.choices(group, choice)
-        for option in options:
-            if (group, option) not in self.factories:
-                self.factories[group, option] = Factory.from_catalog(self._catalog, group, option)
-        return [self.factories[group, option] for option in options]
+    def blocks(self, product: Product) -> Iterator[Block]:
+        """At each point of its sample, unless the first shows that no sampled parameter can have an effect."""
+        is_tied = _is_tied(product)
+        for point in points_of(product):
+            blocks = list(self.blocks_at(product, point))
+            yield from blocks
+            if not is_tied and not any(_matters(key, product, blocks[0]) for key in point):
+                break
 
-    def check_key(self, key: str, grids: list[Grid]) -> None:
-        """Refuse a parameter that no option of these grids has."""
-        section, _, rest = key.partition(".")
-        name = rest.partition(".")[0]
-        if section in _PLAIN and rest not in fields_of(_PLAIN[section]):
-            raise unknown_parameter(key, f"the {section}", fields_of(_PLAIN[section]))
-        if section == "protocol" and rest:
-            check_parameter(key)
-        if section not in COMPONENTS or key == section:
-            return
-        owners = {b.option: b for grid in grids for b in self.factories_of(section, grid.settings | grid.paired)}
-        added = any(key in grid.added for grid in grids)
-        if any(name in owner.fields or (owner.takes_any and added) for owner in owners.values()):
-            return
-        if key in ("env.path", "env.id"):
-            raise InputError(f"{key} needs env={'map' if name == 'path' else 'gymnasium'}")
-        if any(owner.takes_any for owner in owners.values()):
-            raise InputError(f"'{key}' is not in the option's YAML file. If it is spelt right, write +{key}")
-        raise unknown_parameter(key, " or ".join(owners), {name for owner in owners.values() for name in owner.fields})
+    def blocks_at(self, product: Product, point: Settings) -> Iterator[Block]:
+        """Parameters of the point that have no effect are unset, so that points which differ only in them are one."""
+        sampled = [key.removeprefix("algorithm.") for key in point if key.startswith("algorithm.")]
+        product = product.at(point)
+        for each in self._resolved(product) if _is_tied(product) else [product]:
+            yield self._block(each.sections, sampled)
 
-    def applies(self, key: str, grid: Grid) -> bool:
-        """Whether any option of the grid takes this setting."""
-        section, settings = key.partition(".")[0], grid.settings | grid.paired
-        if section not in COMPONENTS or key == section:
-            return True
-        return any(_takes(factory, key, grid) for factory in self.factories_of(section, settings))
+    def idle_parameters(self) -> Iterator[str]:
+        for (group, option, name), need in self._needs.items():
+            if need:
+                yield f"{group}.{name} has no effect on {group}={option} here: it needs {need}"
 
-    def fields_behind(self, key: str, grid: Grid) -> list[Field | None]:
-        """The parameter that a key sets, in each of the grid's options that has it. None is one of unknown type."""
-        section, _, name = key.partition(".")
-        if section in _PLAIN:
-            return [fields_of(_PLAIN[section])[name]]
-        if section not in COMPONENTS:
-            return [None]
-        owners = self.factories_of(section, grid.settings | grid.paired)
-        return [owner.fields.get(name) for owner in owners if _takes(owner, key, grid)]
-
-    def size(self, grid: Grid) -> int:
-        """The number of configurations, repeats included, without making them."""
-        settings = grid.settings | {key: values_of(v)[0] for key, v in grid.paired.items() if key not in COMPONENTS}
-        size = grid.rows * self.protocols.size(settings)
-        for section in _PLAIN:
-            size *= math.prod(map(count_of, _axes(section, settings).values()))
-        for group in COMPONENTS:
-            sizes = [
-                math.prod(map(count_of, (self._own(b, grid) | self.axes_for(b, settings, grid)).values()))
-                for b in self.factories_of(group, settings | grid.paired)
-            ]
-            size *= max(sizes) if group in grid.paired else sum(sizes)
-        return size
-
-    def blocks(self, grid: Grid) -> Iterator[Block]:
-        """`grid` has no paired values."""
-        self.warnings |= dict.fromkeys(grid.warnings)
-        options = {group: self.factories_of(group, grid.settings) for group in COMPONENTS}
-        own_values = [factory.values for factories in options.values() for factory in factories]
-        if "${" not in repr([grid.settings, own_values]):
-            yield self._block(options, grid)
-            return
-        # An interpolation can tie any setting to any other, so each configuration is resolved by itself.
-        for algorithm, env in itertools.product(*options.values()):
-            for single in self._resolved(algorithm, env, grid):
-                yield self._block({"algorithm": [algorithm], "env": [env]}, single)
-
-    def _block(self, options: Mapping[str, list[Factory]], grid: Grid) -> Block:
+    def _block(self, sections: dict[str, list[Axes]], sampled: list[str]) -> Block:
         """Every axis is checked before any is multiplied, so that a bad value is refused at once."""
-        plain = {name: _combinations(name, fields_of(cls), _axes(name, grid.settings)) for name, cls in _PLAIN.items()}
-        variants = {group: [self._variants(factory, grid) for factory in options[group]] for group in COMPONENTS}
-        budgets, records = ([make(name, cls, values) for values in plain[name]] for name, cls in _PLAIN.items())
-        envs, algorithms = (list(itertools.chain(*variants[group])) for group in ("env", "algorithm"))
-        return Block(algorithms, envs, budgets, records, functools.partial(self.protocols.of, grid.settings))
+        algorithms, envs = (
+            [self._variants(axes, axes.combinations(self._warnings), sampled) for axes in sections[group]]
+            for group in COMPONENTS
+        )
+        budgets, records = (self._plain(sections[section][0]) for section in ("budget", "record"))
+        protocols = functools.partial(self._protocols, sections["protocol"])
+        return Block(list(itertools.chain(*algorithms)), list(itertools.chain(*envs)), budgets, records, protocols)
 
-    def axes_for(self, factory: Factory, settings: Settings, grid: Grid) -> Settings:
-        """The settings that this option takes, as it reads them."""
-        axes = _axes(factory.group, {key: value for key, value in settings.items() if _takes(factory, key, grid)})
-        for name, value in axes.items():
-            if isinstance(value, OverlayList):
-                axes[name] = list_or_axis(factory, name, list(value.values), self.warnings)
-        return self._with_map_files(factory, axes)
-
-    def _own(self, factory: Factory, grid: Grid) -> Settings:
-        """The values of the option's own file that the grid has not removed."""
-        values = {f"{factory.group}.{name}": value for name, value in factory.values.items()}
-        for key, expected in grid.removed.items():
-            values = without(values, key, expected)
-        own = _axes(factory.group, values)
-        return own if "env.path" in grid.settings | grid.paired else self._with_map_files(factory, own)
-
-    def _with_map_files(self, factory: Factory, axes: Settings) -> Settings:
-        if factory.takes_map_files and "path" in axes:
-            files = [file for value in values_of(axes["path"]) for file in map_files(value, self.warnings)]
-            return axes | {"path": Sweep(files) if len(files) > 1 else files[0]}
-        return axes
-
-    def _parameters(self, factory: Factory, grid: Grid, axes: Settings) -> Settings:
-        return by_parameter(factory, self._own(factory, grid), axes, self.warnings)
-
-    def _variants(self, factory: Factory, grid: Grid) -> Iterator[Variant]:
-        axes = self.axes_for(factory, grid.settings, grid)
-        watched = [
-            (factory.group, factory.option, name)
-            for name, value in axes.items()
-            if name in factory.fields and not same(value, (factory.defaults | factory.values).get(name))
-        ]
-
-        def made(values: dict[str, Any]) -> Variant:
+    def _variants(self, axes: Axes, combinations: Iterator[Settings], sampled: list[str]) -> Iterator[Variant]:
+        factory = axes.option
+        assert isinstance(factory, Factory)
+        unset = factory.defaults | factory.values
+        changed = [name for name, value in axes.given.items() if not same(value, unset.get(name))]
+        watched = [(factory.group, factory.option, name) for name in changed if name in factory.fields]
+        for values in combinations:
             variant = self._env(factory, values) if factory.group == "env" else factory.variant(values)
-            watched[:] = [key for key in watched if self.idle.get(key, "") is not None]
-            if watched and hasattr(variant.instance, "idle"):
-                needs = variant.instance.idle()
-                self.idle |= {key: needs.get(key[2]) for key in watched}
-            return variant
+            if watched := [key for key in watched if self._needs.get(key, "") is not None]:
+                needs = idle_in(variant)
+                self._needs |= {key: needs.get(key[2]) for key in watched}
+            yield _without_idle(variant, factory, sampled) if sampled and factory.group == "algorithm" else variant
 
-        return map(made, _combinations(factory.group, factory.fields, self._parameters(factory, grid, axes)))
-
-    def _env(self, factory: Factory, values: dict[str, Any]) -> Variant:
+    def _env(self, factory: Factory, values: Settings) -> Variant:
         if (key := (factory.option, repr(values))) not in self._envs:
             self._envs[key] = factory.variant(values)
         return self._envs[key]
 
-    def _resolved(self, algorithm: Factory, env: Factory, grid: Grid) -> Iterator[Grid]:
-        own = {b.group: self._parameters(b, grid, self.axes_for(b, grid.settings, grid)) for b in (algorithm, env)}
-        own |= {section: _axes(section, grid.settings) for section in (*_PLAIN, "protocol")}
-        defaults = {b.group: b.defaults for b in (algorithm, env)}
-        defaults |= {section: recorded_defaults(fields_of(cls)) for section, cls in _PLAIN.items()}
-        defaults["protocol"] = {}
-        mentioned = repr(own)  # resolving costs by the key, so the defaults that nothing names are left out
-        defaults = {section: {k: v for k, v in known.items() if k in mentioned} for section, known in defaults.items()}
-        keys = [(section, name) for section, axes in own.items() for name in axes]
-        for values in itertools.product(*(values_of(own[section][name]) for section, name in keys)):
-            whole = {section: dict(known) for section, known in defaults.items()}
-            for (section, name), value in zip(keys, values, strict=True):
-                whole[section][name] = value
-            whole = resolved(whole)
-            settings = {f"{section}.{name}": whole[section][name] for section, name in keys}
-            yield replace(grid, settings=settings | {"protocol": grid.settings.get("protocol")})
+    def _plain(self, axes: Axes) -> list[Any]:
+        assert isinstance(axes.option, PlainOption)
+        return [make(axes.option.group, axes.option.cls, values) for values in axes.combinations(self._warnings)]
+
+    def _protocols(self, chosen: list[Axes], default: TrainingProtocol) -> list[TrainingProtocol]:
+        option, _, given = chosen[0]
+        if isinstance(option, PlainOption) and option.cls is None:
+            option = dataclasses.replace(option, cls=type(default))
+            given = {name: value for name, value in given.items() if name in fields_of(type(default))}
+            chosen = [Axes(option, dataclasses.asdict(default), given)]
+        return [protocol for axes in chosen for protocol in self._plain(axes)]
+
+    def _resolved(self, product: Product) -> Iterator[Product]:
+        """An interpolation can tie any setting to any other, so each configuration is resolved by itself."""
+        for chosen in itertools.product(*product.sections.values()):
+            options = {axes.option.group: axes.option for axes in chosen}
+            parameters = {axes.option.group: axes.by_parameter(self._warnings) for axes in chosen}
+            mentioned = repr(parameters)  # resolving costs by the key, so the defaults that nothing names are left out
+            defaults = {
+                section: {name: value for name, value in recorded_defaults(option.fields).items() if name in mentioned}
+                for section, option in options.items()
+            }
+            keys = [(section, name) for section, names in parameters.items() for name in names]
+            for values in itertools.product(*(values_of(parameters[section][name]) for section, name in keys)):
+                whole = {section: dict(known) for section, known in defaults.items()}
+                for (section, name), value in zip(keys, values, strict=True):
+                    whole[section][name] = value
+                whole = resolved(whole)
+                sections = {}
+                for section, option in options.items():
+                    given = {name: whole[section][name] for name in parameters[section]}
+                    sections[section] = [with_files(Axes(option, {}, given), self._warnings)]
+                yield Product(product.grid, sections)
 
 
-def _axes(section: str, settings: Settings) -> Settings:
-    return {key.partition(".")[2]: value for key, value in settings.items() if key.startswith(f"{section}.")}
+def idle_in(variant: Variant) -> dict[str, str]:
+    """The parameters that have no effect on it, each with the setting that it needs."""
+    return dict(variant.instance.idle()) if hasattr(variant.instance, "idle") else {}
 
 
-def _takes(factory: Factory, key: str, grid: Grid) -> bool:
-    """A target with **kwargs takes the new names that came with a +."""
-    group, name, *_ = (*key.split("."), "")
-    is_added = factory.takes_any and any(added.split(".")[:2] == [group, name] for added in grid.added)
-    return group == factory.group and (name in factory.fields or is_added)
+def _is_tied(product: Product) -> bool:
+    return "${" in repr([(axes.own, axes.given) for each in product.sections.values() for axes in each])
 
 
-def _combinations(section: str, fields: Mapping[str, Field], axes: Settings) -> Iterator[dict[str, Any]]:
-    """Each value is checked once, however many combinations it is in."""
-    coerced = {
-        name: coerce_all(f"{section}.{name}", fields.get(name) or Field(name, REQUIRED), values_of(value))
-        for name, value in axes.items()
-    }
-    return (dict(zip(coerced, values, strict=True)) for values in itertools.product(*coerced.values()))
+def _matters(key: str, product: Product, block: Block) -> bool:
+    """Whether another value of a sampled parameter could give other configurations than these."""
+    section, _, name = key.partition(".")
+    if section != "algorithm":
+        return True
+    takers = {axes.option.option: axes.option for axes in product.sections[section] if name in axes.given}
+    for variant in (variant for variant in block.algorithms if variant.option in takers):
+        unset = takers[variant.option].values.get(name, recorded_defaults(takers[variant.option].fields).get(name))
+        if name not in idle_in(variant) or variant.component.parameters.get(name) != unset:
+            return True
+    return False
+
+
+def _without_idle(variant: Variant, factory: Factory, names: Collection[str]) -> Variant:
+    idle = set(names).intersection(idle_in(variant))
+    if not idle:
+        return variant
+    kept = {name: value for name, value in variant.component.parameters.items() if name not in idle}
+    own = {name: factory.fields[name].coerce(factory.values[name]) for name in idle & factory.values.keys()}
+    try:
+        return factory.variant(kept | own)
+    except InputError:  # one of them has no default, or its default does not go with the other values
+        return variant

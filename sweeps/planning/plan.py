@@ -1,9 +1,12 @@
-"""A request as a list of checked configurations, each with its id and its seeds. Runs are never listed."""
+"""A request as a list of checked configurations, each with its id and its seeds. Runs are never listed.
+
+`make_plan` takes each grid through the files of this folder, in order: `options` finds what it chooses, `axes` gives
+each option its parameters, `sampling` draws the points, `expansion` builds the parts, and `configurations` joins them.
+"""
 
 import dataclasses
 import functools
 import hashlib
-import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -11,31 +14,30 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lcs_core import Budget, InputError, Parameters, Record, Spaces
-from lcs_core.errors import ParameterError, count
-from lcs_core.interfaces import measure_of
-from lcs_core.parameters import fields_of, without_neutral_values
+from lcs_core import InputError
+from lcs_core.errors import count
+from lcs_core.parameters import fields_of
 from lcs_core.store.files.locations import Place
-from lcs_core.store.schema import Planned
+from lcs_core.store.schema import Planned, joined
 from lcs_core.store.seeds import Seeds
 from lcs_core.store.shares import WHOLE, Share
 from lcs_core.store.stages import Stage
-from lcs_core.training.protocol import TrainingProtocol, protocol_for
-from lcs_core.training.runner import check_curves
+from lcs_core.training.protocol import TrainingProtocol
 
-from ..components import plugins
-from ..components.factories import Variant, as_bad_input
-from ..config.experiments import Grid
+from ..components.factories import Variant
+from ..config.grid import Grid
+from ..config.keys import DEFAULT_SEEDS, unknown_parameter
 from ..config.request import Request
-from ..config.seeds import DEFAULT_SEEDS, check_runs, read_seeds
+from ..limits import MAX_CONFIGURATIONS, MAX_GRIDS, MAX_RUNS
 from ..provenance import distributions_of
 from ..redaction import without_secrets
-from .expansion import Block, Expander
-from .protocols import FIELDS, Protocols, stored
-from .sampling import blocks_of, sampled
+from .axes import Product
+from .configurations import Configurations
+from .expansion import Expander
+from .options import PROTOCOL_FIELDS, Options, check_keys
+from .sampling import SAMPLING_KEYS, count_points, intervals_of
+from .seeds import read_seeds
 from .trials import Trials
-
-_CORRECTED_IN_PROTOCOLS = {f"protocol.{name}" for name, field in FIELDS.items() if field.is_corrected}
 
 
 @dataclass(frozen=True)
@@ -70,68 +72,106 @@ class Plan:
 
 def make_plan(request: Request) -> Plan:
     """Whatever can be known to be wrong before a run starts is refused here, with an InputError."""
+    options = Options(request.catalog)
+    check_keys(request.grids, options)
+    products = _counted(request.grids, options)
+    _refuse_unused_keys(request, [product for rows in products for product, _ in rows])
+
+    warnings, trials = options.warnings, Trials()
+    expander, configurations = Expander(warnings), Configurations(warnings)
+    configs: list[Planned] = []
+    for grid, rows in zip(request.grids, products, strict=True):
+        warnings |= dict.fromkeys(grid.warnings)
+        with grid.naming_places():
+            blocks = [(block, seeds) for product, seeds in rows for block in expander.blocks(product)]
+            names_protocol = "protocol" in grid.values
+            shared = None if names_protocol else configurations.shared_protocol([block for block, _ in blocks])
+            for block, seeds in blocks:
+                configs += configurations.of(block, seeds, shared)
+                warnings |= dict.fromkeys(_same_environments(block.envs))
+                trials.add(block)
+    _check_protocol_keys(request.grids, configurations.protocols)
+    trials.refuse_unrepeatable()
+    warnings |= dict.fromkeys([*trials.idle_records(), *expander.idle_parameters()])
+    return _plan_of(list(joined(configs).values()), request, options)
+
+
+def _counted(grids: list[Grid], options: Options) -> list[list[tuple[Product, Seeds]]]:
+    """Each row of each grid, with its seeds. A sweep that is too large is refused before any of it is made."""
+    if sum(grid.rows for grid in grids) > MAX_GRIDS:
+        raise InputError(f"The sweep has more grids and rows of paired values than the limit of {MAX_GRIDS:,}")
+    products: list[list[tuple[Product, Seeds]]] = [[] for _ in grids]
+    known: dict[int, tuple[Any, Seeds]] = {}  # by the identity of the value, which many grids share
+    configurations = runs = 0
+    for grid, rows in zip(grids, products, strict=True):
+        for row in grid.unpaired():
+            with grid.naming_places():
+                if id(value := row.settings.get("seeds", DEFAULT_SEEDS)) not in known:
+                    known[id(value)] = value, read_seeds(value)
+                product, seeds = Product.of(row, options), known[id(value)][1]
+                size = product.size * count_points(product)
+            configurations, runs = configurations + size, runs + size * seeds.count
+            _check_limit(configurations, MAX_CONFIGURATIONS, "configurations")
+            _check_limit(runs, MAX_RUNS, "runs")
+            rows.append((product, seeds))
+    return products
+
+
+def _check_limit(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        shown = min(size, 10**30)  # Python refuses to print thousands of digits
+        raise InputError(f"The sweep has {shown:,} {what} or more, over the limit of {limit:,}")
+
+
+def _refuse_unused_keys(request: Request, products: list[Product]) -> None:
+    """An experiment may serve a sweep, a sample and a search alike. What is typed must have a use in this command."""
     for key in sorted(request.typed & request.search.keys()):
         raise InputError(f"{key} belongs to `lcs search`. A sweep runs every value that it is given")
-    expander = Expander(request.catalog)
-    check_keys(request, expander)
-    request = dataclasses.replace(request, grids=sampled(request.grids, request.typed, expander))
-    rows = _with_seeds(request.grids, expander)
+    for key in SAMPLING_KEYS:
+        if key in request.typed & request.grids[0].settings.keys() and not any(map(intervals_of, products)):
+            raise InputError(f"{key} needs an interval to sample, such as 'algorithm.gamma=interval(0.1,0.9)'")
 
-    configs: dict[str, Planned] = {}
-    warnings: dict[str, None] = {}
-    libraries: set[str] = set()
-    trials = Trials()
-    for row, seeds in rows:
-        for block in blocks_of(row, expander):
-            warnings |= dict.fromkeys(_same_environments(block.envs))
-            libraries |= {"gymnasium" for env in block.envs if env.component.target == "lcs_core.GymnasiumTask"}
-            for new in configurations_of(block, seeds, expander.protocols, warnings):
-                first = configs.setdefault(new.config_id, new)
-                if first is not new:
-                    configs[new.config_id] = first._replace(seeds=first.seeds | seeds)
-            trials.add(block)
-    trials.refuse_unrepeatable()
-    warnings |= dict.fromkeys(trials.idle_records())
-    for (group, option, name), need in expander.idle.items():
-        if need:
-            warnings[f"{group}.{name} has no effect on {group}={option} here: it needs {need}"] = None
-    warnings |= expander.warnings | dict.fromkeys(expander.protocols.unapplied(request.typed))
-    factories = expander.factories.values()
-    warnings |= dict.fromkeys(warning for factory in factories for warning in factory.warnings)
-    libraries.update(*(factory.source.libraries for factory in factories if factory.source))
-    assets = {name: content for factory in factories for name, content in factory.assets.items()}
-    maps = {path: content for factory in factories for path, content in factory.sources.items()}
-    own_files = request.catalog.files_used()
-    neutral = {b.target: {k: f.when_absent for k, f in b.fields.items() if f.neutral} for b in factories}
-    corrected = {f"{b.group}.{k}" for b in factories for k, field in b.fields.items() if field.is_corrected}
+
+def _check_protocol_keys(grids: list[Grid], protocols: set[type[TrainingProtocol]]) -> None:
+    """Where no protocol is chosen, only the algorithms have told which parameters apply."""
+    fields = {name: field for kind in protocols for name, field in fields_of(kind).items()}
+    for grid in (grid for grid in grids if grid.values.get("protocol") is None):
+        with grid.naming_places():
+            for key in grid.values.keys() - grid.written_for.keys():
+                if key.startswith("protocol.") and key.removeprefix("protocol.") not in fields:
+                    raise unknown_parameter(key, "the protocol", fields)
+
+
+def _same_environments(envs: list[Variant]) -> Iterator[str]:
+    names: dict[str, str] = {}
+    for env in envs:
+        name = env.component.path or env.component.label
+        if (first := names.setdefault(env.identity, name)) != name:
+            yield f"{name} is the same environment as {first}, so its runs are stored once, under that name"
+
+
+def _plan_of(configs: list[Planned], request: Request, options: Options) -> Plan:
+    """With all that its options need, and what a later command must know of them."""
+    factories = options.factories.values()
+    libraries = {name for factory in factories if factory.source for name in factory.source.libraries}
+    libraries |= {"gymnasium" for factory in factories if factory.target == "lcs_core.GymnasiumTask"}
+    sources = {path: without_secrets(text.decode()).encode() for path, text in request.catalog.files_used().items()}
+    sources |= {path: content for factory in factories for path, content in factory.sources.items()}
+    fields = [(factory.group, factory.fields) for factory in factories] + [("protocol", PROTOCOL_FIELDS)]
+    corrected = {f"{group}.{name}" for group, each in fields for name, field in each.items() if field.is_corrected}
     return Plan(
-        list(configs.values()),
-        assets,
+        configs,
+        {name: content for factory in factories for name, content in factory.assets.items()},
         distributions_of(libraries),
-        tuple(warnings),
-        sources={path: without_secrets(text.decode()).encode() for path, text in own_files.items()} | maps,
+        (*options.warnings, *(warning for factory in factories for warning in factory.warnings)),
+        sources=sources,
         share=request.share or WHOLE,
-        neutral=neutral,
-        corrected=frozenset((corrected | _CORRECTED_IN_PROTOCOLS) - request.typed),
+        neutral={
+            factory.target: {name: field.when_absent for name, field in factory.fields.items() if field.neutral}
+            for factory in factories
+        },
+        corrected=frozenset(corrected - request.typed),
     )
-
-
-def _with_seeds(grids: list[Grid], expander: Expander) -> Iterator[tuple[Grid, Seeds]]:
-    """Each row of each grid. The runs are counted first, and row by row only where the rows differ in number."""
-    known: dict[int, tuple[Any, Seeds]] = {}  # by the identity of the value, which many grids share
-
-    def seeds_of(grid: Grid) -> Seeds:
-        value = grid.settings.get("seeds", DEFAULT_SEEDS)
-        if id(value) not in known:
-            known[id(value)] = value, read_seeds(value)
-        return known[id(value)][1]
-
-    runs = 0
-    for grid in grids:
-        for part in grid.unpaired() if grid.paired.keys() & {"seeds", "algorithm", "env", "protocol"} else [grid]:
-            runs += expander.size(part) * seeds_of(part).count
-            check_runs(runs)
-    return ((row, seeds_of(row)) for grid in grids for row in grid.unpaired())
 
 
 def folder_of(request: Request, plan: Plan) -> Place:
@@ -144,98 +184,3 @@ def folder_of(request: Request, plan: Plan) -> Place:
     first = min(plan.configs, key=lambda config: config.config_id)
     labels = "-".join(json.loads(component)["label"] for component in (first.algorithm, first.env))
     return Path("results", re.sub(r"[^\w.-]", "_", labels)[:60] + "-" + hashlib.sha256(ids.encode()).hexdigest()[:8])
-
-
-def config_id(algorithm: str, env: str, budget: str, record: str, protocol: str | None = None) -> str:
-    """From the identities of the parts. Stored folders hold these ids, so this may never change."""
-    parts = (algorithm, env, budget, record, protocol) if protocol else (algorithm, env, budget, record)
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
-
-
-@functools.lru_cache(maxsize=4096)
-def _described(settings: Parameters) -> tuple[str, str]:
-    """A budget or a record as JSON: all of it, and its identity, which leaves out what is neutral."""
-    values = dataclasses.asdict(settings)
-    return json.dumps(values), json.dumps(without_neutral_values(fields_of(type(settings)), values), sort_keys=True)
-
-
-def check_keys(request: Request, expander: Expander) -> None:
-    """An experiment's parameter may belong to an option that an override has replaced. A typed one must apply."""
-    users: dict[str, list[Any]] = {}
-    for grid, as_written in zip(request.grids, request.as_written, strict=True):
-        for key in (*grid.settings, *grid.paired, *sorted(request.typed - grid.settings.keys())):
-            users.setdefault(key, []).extend([grid] if key in request.typed else [grid, as_written])
-        for key in sorted(as_written.own - request.typed):
-            expander.check_key(key, [grid, as_written])
-    for key, grids in users.items():
-        expander.check_key(key, grids)
-        if key not in request.typed and not any(expander.applies(key, grid) for grid in request.grids):
-            expander.warnings[f"The experiment's {key} is left out: no option that is run has it"] = None
-
-
-def _same_environments(envs: list[Variant]) -> Iterator[str]:
-    names: dict[str, str] = {}
-    for env in envs:
-        name = env.component.path or env.component.label
-        if (first := names.setdefault(env.identity, name)) != name:
-            yield f"{name} is the same environment as {first}, so its runs are stored once, under that name"
-
-
-def configurations_of(block: Block, seeds: Seeds, protocols: Protocols, warnings: dict[str, None]) -> Iterator[Planned]:
-    recordings = functools.cache(functools.partial(_recordings, block))
-    protocols_for = functools.cache(lambda default: {each: stored(each) for each in block.protocols(default)})
-    for env in block.envs:
-        measure = _measure(env)
-        for algorithm in block.algorithms:
-            warnings |= dict.fromkeys(_review(algorithm, env))
-            about = (algorithm.option, env.option, algorithm.declarations.json, env.declarations.json)
-            default = getattr(algorithm.instance, "default_budget", None)
-            for protocol, text in protocols_for(protocol_for(algorithm.instance)).items():
-                warnings |= dict.fromkeys(protocols.review(algorithm, env, protocol))
-                for budget, record in recordings(default, protocol, hasattr(algorithm.instance, "monitor")):
-                    identity = config_id(algorithm.identity, env.identity, budget[1], record[1], text)
-                    parts = (algorithm.json, env.json, budget[0], record[0])
-                    yield Planned(identity, *parts, measure, seeds, *about, text)
-
-
-def _recordings(
-    block: Block, default: Budget | None, protocol: TrainingProtocol, has_monitor: bool
-) -> list[tuple[tuple[str, str], ...]]:
-    """Each budget and record of the block, for an algorithm with this default budget."""
-    pairs: list[tuple[Budget, Record]] = list(
-        itertools.product([budget.or_default(default) for budget in block.budgets], block.records)
-    )
-    try:
-        for budget, record in pairs:
-            check_curves(record, budget, protocol, has_monitor)
-    except ParameterError as error:
-        raise InputError(f"record.{error}") from None
-    return [(_described(budget), _described(record)) for budget, record in pairs]
-
-
-def _measure(env: Variant) -> str:
-    subject = f"env={env.component.label}"
-    try:
-        with as_bad_input(subject), plugins.importing_from(env.pack):
-            if not all(hasattr(type(env.instance), name) for name in ("reset", "step")):
-                raise InputError(f"{subject} is no environment: it needs reset() and step()")
-            if not isinstance(env.instance.spaces, Spaces):
-                raise InputError(f"{subject} is no environment: its `spaces` must be an lcs_core.Spaces")
-            return measure_of(env.instance)
-    except ParameterError as error:
-        raise InputError(f"env.{error}") from None
-
-
-def _review(algorithm: Variant, env: Variant) -> list[str]:
-    """The algorithm's warnings about this environment. It may also refuse it."""
-    subject = f"algorithm={algorithm.component.label}"
-    if not hasattr(algorithm.instance, "build"):
-        raise InputError(f"{subject} is no algorithm: it needs build(spaces, seed)")
-    if not hasattr(algorithm.instance, "review"):
-        return []
-    subject += f" on env={env.component.label}"
-    try:
-        with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
-            return [f"{subject}: {warning}" for warning in algorithm.instance.review(env.instance)]
-    except InputError as error:
-        raise InputError(f"{subject}: {'algorithm.' * isinstance(error, ParameterError)}{error}") from None

@@ -1,114 +1,65 @@
 """`samples=N`: a grid's intervals become N points of a scrambled Sobol sequence, crossed with its other axes."""
 
-import itertools
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from lcs_core import InputError
 from lcs_core.limits import MAX_SEED
 from lcs_core.parameters import Field
 
-from ..components.factories import Factory, Variant
-from ..config.experiments import Grid
 from ..config.fields import coerce_all
+from ..config.grid import Grid
 from ..config.intervals import ALL_DIGITS, Interval
-from ..config.overrides import Sweep
-from ..config.seeds import DEFAULT_SEEDS, check_runs, read_seeds
+from ..config.values import Settings, Sweep
 from ..limits import MAX_CONFIGURATIONS
-from .expansion import Block, Expander
+from .axes import Product
 
 _SAMPLES = Field("samples", None, int, low=1, high=MAX_CONFIGURATIONS)
 _SAMPLE_SEED = Field("sample_seed", 0, int, low=0, high=MAX_SEED)
 
-
-def intervals_of(grid: Grid, expander: Expander) -> dict[str, Interval]:
-    """Those that apply to one of the grid's options, checked, and in the order of their keys."""
-    found = {}
-    for key, interval in sorted(grid.settings.items()):
-        if isinstance(interval, Interval):
-            for field in expander.fields_behind(key, grid):
-                found[key] = interval = interval.within(key, field)
-    return found
+SAMPLING_KEYS = (_SAMPLES.name, _SAMPLE_SEED.name)
 
 
-def sampled(grids: list[Grid], typed: Collection[str], expander: Expander) -> list[Grid]:
-    """The same grids, with points in place of their intervals. `typed` holds the keys of the overrides.
-
-    A sweep with too many configurations is refused, whether it has intervals or not.
-    """
-    intervals = [intervals_of(grid, expander) for grid in grids]
-    for key in (field.name for field in (_SAMPLES, _SAMPLE_SEED)):
-        if key in typed and not any(intervals) and any(key in grid.settings for grid in grids):
-            raise InputError(f"{key} needs an interval to sample, such as 'algorithm.gamma=interval(0.1,0.9)'")
-    sampling = list(zip(grids, intervals, strict=True))
-    _check_size(size for grid, found in sampling for size in _sizes(grid, found, expander))
-    return [new for grid, found in sampling for new in _with_points(grid, found)]
+def intervals_of(product: Product) -> dict[str, Interval]:
+    """Those that apply to one of its options, checked, and in the order of their keys."""
+    found: dict[str, Interval] = {}
+    for section, each in product.sections.items():
+        for option, _, given in each:
+            for name, value in given.items():
+                if isinstance(value, Interval):
+                    key = f"{section}.{name}"
+                    found[key] = found.get(key, value).within(key, option.fields.get(name))
+    return dict(sorted(found.items()))
 
 
-def _check_size(sizes: Iterable[int]) -> None:
-    for size in itertools.accumulate(sizes):
-        if size > MAX_CONFIGURATIONS:
-            shown = min(size, 10**30)  # Python refuses to print thousands of digits
-            raise InputError(
-                f"The sweep has {shown:,} configurations or more, over the limit of {MAX_CONFIGURATIONS:,}"
-            )
+def count_points(product: Product) -> int:
+    """The most that `points_of` gives, before any is drawn."""
+    if not (intervals := intervals_of(product)):
+        return 1
+    if "samples" not in product.grid.settings:
+        key, interval = next(iter(intervals.items()))
+        raise InputError(
+            f"{key}={interval} has no values to run. Add samples=N for N points of it, look for its best value "
+            "with `lcs search`, or list values with range(START,STOP,STEP) or logrange(START,STOP,COUNT)"
+        )
+    return int(min(_setting(product.grid, _SAMPLES), _room(intervals.values())))
 
 
-def _sizes(grid: Grid, intervals: dict[str, Interval], expander: Expander) -> Iterator[int]:
-    """The configurations that its points will make, before any is drawn."""
-    if not intervals:
-        yield expander.size(grid)
-        return
-    _check_size([expander.size(grid)])
-    for row in grid.unpaired() if "samples" in grid.paired else [grid]:
-        if "samples" not in row.settings:
-            key, interval = next(iter(intervals.items()))
-            raise InputError(
-                f"{key}={interval} has no values to run. Add samples=N for N points of it, look for its best value "
-                "with `lcs search`, or list values with range(START,STOP,STEP)"
-            )
-        size, count = expander.size(row), _setting(row, _SAMPLES)
-        _check_size([size * count])
-        if not row.paired:
-            check_runs(
-                size
-                * int(min(count, _room(intervals.values())))
-                * read_seeds(row.settings.get("seeds", DEFAULT_SEEDS)).count
-            )
-        yield size * count
+def points_of(product: Product) -> Iterator[Settings]:
+    """Each has a value for every interval. Without intervals there is one point, which is empty."""
+    if not (intervals := intervals_of(product)):
+        return iter([{}])
+    count, seed = (_setting(product.grid, field) for field in (_SAMPLES, _SAMPLE_SEED))
+    return (dict(zip(intervals, point, strict=True)) for point in sobol_points(list(intervals.values()), count, seed))
 
 
-def _room(intervals: Iterable[Interval]) -> float:
-    """How many distinct points there are."""
-    return math.prod(interval.size for interval in intervals)
-
-
-def _with_points(grid: Grid, intervals: dict[str, Interval]) -> Iterator[Grid]:
-    if not intervals:
-        yield grid
-        return
-    for row in grid.unpaired():
-        count, seed = (_setting(row, field) for field in (_SAMPLES, _SAMPLE_SEED))
-        columns = zip(*sobol_points(list(intervals.values()), count, seed), strict=True)
-        points = dict(zip(intervals, map(Sweep, columns), strict=True))
-        yield replace(row | Grid(paired=points), sampled=frozenset(intervals))
-
-
-def _setting(grid: Grid, field: Field) -> int:
-    value = grid.settings.get(field.name, field.default)
-    if isinstance(value, Sweep):
-        raise InputError(f"{field.name} takes one value, and cannot be swept")
-    return int(coerce_all(field.name, replace(field, optional=False), [value])[0])
-
-
-def sobol_points(intervals: list[Interval], count: int, seed: int) -> list[tuple[float, ...]]:
+def sobol_points(intervals: list[Interval], count: int, seed: int) -> Iterator[tuple[float, ...]]:
     """A point depends only on those before it, so a greater `count` keeps the points of a smaller one."""
     from scipy.stats import qmc  # here, as it is slow to import
 
     shares = qmc.Sobol(len(intervals), rng=seed).random_base2((count - 1).bit_length())[:count]
-    points: dict[tuple[float, ...], None] = {}
+    points: set[tuple[float, ...]] = set()
     room = _room(intervals)
 
     def point_at(row: list[float], more_digits: int) -> tuple[float, ...]:
@@ -123,33 +74,18 @@ def sobol_points(intervals: list[Interval], count: int, seed: int) -> list[tuple
         while point in points and point != exact:
             more_digits += 1
             point = point_at(row, more_digits)
-        points[point] = None
-    return list(points)
+        if point not in points:
+            points.add(point)
+            yield point
 
 
-def without_idle(variant: Variant, factory: Factory, names: Collection[str]) -> Variant:
-    """The variant with those of these parameters unset that have no effect on it, so that its twins are one."""
-    idle = set(names).intersection(idle_in(variant))
-    if not idle:
-        return variant
-    kept: dict[str, Any] = {name: value for name, value in variant.component.parameters.items() if name not in idle}
-    own = {name: factory.fields[name].coerce(factory.values[name]) for name in idle & factory.values.keys()}
-    try:
-        return factory.variant(kept | own)
-    except InputError:  # one of them has no default, or its default does not go with the other values
-        return variant
+def _room(intervals: Iterable[Interval]) -> float:
+    """How many distinct points there are."""
+    return math.prod(interval.size for interval in intervals)
 
 
-def idle_in(variant: Variant) -> dict[str, str]:
-    """The parameters that have no effect on it, each with the setting that it needs."""
-    return dict(variant.instance.idle()) if hasattr(variant.instance, "idle") else {}
-
-
-def blocks_of(grid: Grid, expander: Expander) -> Iterator[Block]:
-    """The grid's blocks. Points that differ only in sampled parameters without effect become one configuration."""
-    names = [key.removeprefix("algorithm.") for key in grid.sampled if key.startswith("algorithm.")]
-    for block in expander.blocks(grid):
-        if names:
-            pairs = ((variant, expander.factories["algorithm", variant.option]) for variant in block.algorithms)
-            block = block._replace(algorithms=[without_idle(variant, factory, names) for variant, factory in pairs])
-        yield block
+def _setting(grid: Grid, field: Field) -> int:
+    value = grid.settings.get(field.name, field.default)
+    if isinstance(value, Sweep):
+        raise InputError(f"{field.name} takes one value, and cannot be swept")
+    return int(coerce_all(field.name, replace(field, optional=False), [value])[0])

@@ -7,24 +7,25 @@ from lcs_core.errors import suggest
 
 from ..components.factories import Variant
 from ..config.catalog import Catalog
-from ..config.experiments import Grid
-from ..config.overrides import Overrides
-from .expansion import COMPONENTS, Expander
+from ..config.grid import Grid
+from .axes import Product
+from .expansion import Expander
+from .options import COMPONENTS, Options, check_keys
 
 _MAX_VARIANTS = 20
 
 
-def named_variants(expander: Expander, parsed: Overrides, groups: list[str]) -> Iterator[tuple[str, Variant]]:
-    grid = Grid() | Grid.from_overrides(parsed)
+def named_variants(options: Options, grid: Grid, groups: list[str]) -> Iterator[tuple[str, Variant]]:
     for key in grid.settings:
         if key.partition(".")[0] not in groups:
             raise InputError(f"'{key}' has no use here; only settings of the {' and '.join(groups or COMPONENTS)} do")
-        expander.check_key(key, [grid])
-    if expander.size(grid) > _MAX_VARIANTS:
+    check_keys([grid], options)
+    product = Product.of(grid, options)
+    if product.size > _MAX_VARIANTS:
         raise InputError(f"This command takes at most {_MAX_VARIANTS} configurations at once")
     found = {
         (group, variant.identity): variant
-        for block in expander.blocks(grid)
+        for block in Expander(options.warnings).blocks_at(product, {})
         for group, variants in (("algorithm", block.algorithms), ("env", block.envs))
         for variant in variants
         if group in groups

@@ -16,17 +16,20 @@ from lcs_core.store.files.locations import Place
 from lcs_core.store.schema import Planned
 from lcs_core.store.seeds import Seeds
 
-from ..components.factories import Variant
-from ..config.experiments import Grid
+from ..components.factories import Factory, Variant
 from ..config.fields import REQUIRED, coerce_all
+from ..config.grid import TYPED, Grid
 from ..config.intervals import Interval
-from ..config.overrides import Settings, Sweep, count_of, values_of
 from ..config.request import Request, read_search
-from ..config.seeds import read_seeds
+from ..config.values import Settings, Sweep, count_of, values_of
 from ..limits import MAX_SEARCH_CHOICES, MAX_SEARCH_TASKS, MAX_SEARCH_WIDTH
-from ..planning.expansion import Expander
-from ..planning.plan import check_keys, configurations_of, make_plan
-from ..planning.sampling import blocks_of, idle_in, intervals_of
+from ..planning.axes import Product
+from ..planning.configurations import Configurations
+from ..planning.expansion import Expander, idle_in
+from ..planning.options import Options, check_keys
+from ..planning.plan import make_plan
+from ..planning.sampling import intervals_of
+from ..planning.seeds import read_seeds
 from . import schedule
 from .space import Choice, Dimension, Setting, Space
 
@@ -58,15 +61,22 @@ class Problem:
     """
 
     def __init__(self, request: Request) -> None:
-        self._request, self._expander = request, Expander(request.catalog)
+        with request.grids[0].naming_places():
+            self._read(request)
+
+    def _read(self, request: Request) -> None:
+        self._request, self._chosen, self._expander = request, Options(request.catalog), Expander({})
         self.options = read_search(request)
-        check_keys(request, self._expander)
-        self.warnings = list(self._expander.warnings)
+        check_keys(request.grids, self._chosen)
+        self.warnings = list(self._chosen.warnings)
         grid, self._tasks = self._split_off_tasks()
-        self.factory = self._expander.factories_of("algorithm", grid.settings)[0]
-        dimensions = self._dimensions(grid)
-        fixed = {k: v for k, v in grid.settings.items() if k not in dimensions and self._expander.applies(k, grid)}
-        self._fixed = replace(grid, settings=fixed)
+        (factory,) = self._chosen.of("algorithm", grid)
+        assert isinstance(factory, Factory)
+        self.factory = factory
+        dimensions = self._dimensions(Product.of(replace(grid, settings=grid.settings | self._tasks[0]), self._chosen))
+        fixed = {k: v for k, v in grid.settings.items() if k not in dimensions and self._chosen.applies(k, grid)}
+        self._fixed = replace(grid, settings=fixed, places={k: p for k, p in grid.places.items() if p != TYPED})
+        self._products = [Product.of(task, self._chosen) for task in self._grids({})]
         self.seeds = read_seeds(grid.settings["seeds"]) if "seeds" in grid.settings else None
         if self.seeds and self.seeds.stretches[-1][1] > schedule.FIRST_OWN_SEED:
             raise InputError(f"seeds must be below {schedule.FIRST_OWN_SEED:,}: those from there on choose the winner")
@@ -78,7 +88,7 @@ class Problem:
         except InputError:  # a searched parameter has no default, or its default does not go with the fixed ones
             self.defaults = runnable
         grids = list(self._grids(self.defaults.setting))
-        self.plan = make_plan(replace(request, grids=grids, as_written=grids, typed=set(), search={}))
+        self.plan = make_plan(replace(request, grids=grids, search={}))
         # Whether a parameter has an effect depends on the whole space, and has been judged above.
         self.warnings += [text for text in self.plan.warnings if not re.match(r"algorithm\.\S+ has no effect", text)]
 
@@ -87,10 +97,11 @@ class Problem:
         warnings: dict[str, None] = {}
         configs: dict[str, Planned] = {}
         variants: dict[str, Variant] = {}
-        for grid in self._grids(setting | (budget or {})):
-            for block in blocks_of(replace(grid, sampled=frozenset(setting)), self._expander):
+        configurations = Configurations(warnings)
+        for product in self._products:
+            for block in self._expander.blocks_at(product, setting | (budget or {})):
                 variants |= {variant.identity: variant for variant in block.algorithms}
-                for config in configurations_of(block, Seeds(), self._expander.protocols, warnings):
+                for config in configurations.of(block, Seeds()):
                     configs.setdefault(config.config_id, config)
         if len(variants) > 1:
             raise InputError("A search looks for one setting of the algorithm, so none can follow the environment")
@@ -155,21 +166,20 @@ class Problem:
                 raise InputError(f"{key} cannot be an interval in a search, which varies only algorithm.* parameters")
             if count_of(value) > 1 and not is_searchable and _section(key) not in ("env", "seeds"):
                 raise InputError(f"{key} takes one value in a search. Search once for each, and compare the winners")
-        if len(self._expander.factories_of("algorithm", shared[0])) > 1:
+        if len(self._chosen.of("algorithm", rows[0])) > 1:
             raise InputError("algorithm takes one value in a search. Search once for each, and compare the winners")
-        if sum(self._expander.size(replace(rows[0], settings=task)) for task in tasks) > MAX_SEARCH_TASKS:
+        if sum(Product.of(replace(rows[0], settings=task), self._chosen).size for task in tasks) > MAX_SEARCH_TASKS:
             raise InputError(f"A search takes at most {MAX_SEARCH_TASKS} environments")
         return replace(rows[0], settings=shared[0], added=frozenset().union(*(row.added for row in rows))), tasks
 
-    def _dimensions(self, grid: Grid) -> dict[str, Dimension]:
-        dimensions: dict[str, Dimension] = dict(intervals_of(grid, self._expander))
-        axes = self._expander.axes_for(self.factory, grid.settings, grid)
-        for key, value in ((f"algorithm.{name}", value) for name, value in axes.items() if isinstance(value, Sweep)):
+    def _dimensions(self, product: Product) -> dict[str, Dimension]:
+        dimensions: dict[str, Dimension] = dict(intervals_of(product))
+        for name, value in product.sections["algorithm"][0].given.items():
+            key, field = f"algorithm.{name}", self.factory.fields.get(name) or Field(name, REQUIRED)
             if count_of(value) > MAX_SEARCH_CHOICES:
                 raise InputError(f"{key} lists over {MAX_SEARCH_CHOICES:,} values. Write int(interval(LOW,HIGH))")
-            for field in self._expander.fields_behind(key, grid):
-                if len(values := coerce_all(key, field or Field(key, REQUIRED), values_of(value))) > 1:
-                    dimensions[key] = Choice.among(values)
+            if isinstance(value, Sweep) and len(values := coerce_all(key, field, values_of(value))) > 1:
+                dimensions[key] = Choice.among(values)
         if not dimensions:
             raise InputError(
                 f"There is nothing to search. Give a parameter of algorithm={self.factory.option} an interval or a "

@@ -8,7 +8,7 @@ from ..components import plugins
 from ..components.factories import folders_of
 from ..components.instances import task_revision
 from ..components.trust import Trust
-from ..config.catalog import DEFAULTS, ConfigDir
+from ..config.catalog import ConfigDir
 from ..config.request import Request, read_request
 from ..config.values import values_of
 from ..planning.earlier_runs import continuing_overrides
@@ -58,9 +58,9 @@ def _problem_of(
 def require_trust(request: Request, trust: Trust, store: Store) -> None:
     """A command that comes from a folder can name any code, and planning it would import that."""
     parts, packs, catalog = [], {}, request.catalog
-    for settings in (grid.settings | grid.paired for grid in request.grids):
+    for settings in (grid.values for grid in request.grids):
         for group in ("algorithm", "env"):
-            for option in catalog.choices(group, settings.get(group, DEFAULTS[group])):
+            for option in catalog.choices(group, settings.get(group)):
                 node = catalog.node(group, option)
                 if (target := str(node.get("_target_"))).startswith("lcs_core."):
                     tasks = [str(task) for task in values_of(settings.get("env.id", node.get("id", "")))]

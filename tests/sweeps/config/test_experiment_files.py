@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from lcs_analysis import load
@@ -135,13 +133,6 @@ def test_utf16_is_refused_by_name(lcs, group):
     write(f"conf/{group}/mine.yaml", "").write_text("seeds: 3", encoding="utf-16")
     done = lcs("plan", "--config-dir", "conf", f"{group}=mine")
     assert (done.status, "mine.yaml is not UTF-8" in done.err) == (2, True)
-
-
-@pytest.mark.parametrize("name", ["algorithm/zcs.yaml", "env/woods1.yaml", "config.yaml", "experiment/tau.yml"])
-def test_a_file_that_a_built_in_would_hide_is_an_error(lcs, name):
-    write(Path("conf", name), "tau: 0.5")
-    done = lcs("plan", "--config-dir", "conf")
-    assert (done.status, f"{name} would be hidden" in done.err) == (2, True)
 
 
 def test_a_forgotten_flag_or_a_short_extension_gets_a_hint(lcs):

@@ -10,7 +10,8 @@ import pytest
 
 from lcs_core import InputError
 from lcs_sweeps.config.catalog import Catalog
-from lcs_sweeps.config.overrides import parse_value, values_of
+from lcs_sweeps.config.overrides import parse_value
+from lcs_sweeps.config.values import values_of
 from support.sweeps import ids, planned, write
 
 TAKER = """

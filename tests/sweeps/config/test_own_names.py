@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from lcs_core import InputError
-from lcs_sweeps.config import catalog
-from lcs_sweeps.config.catalog import RESERVED
+from lcs_sweeps.config import catalog, composition
 from lcs_sweeps.config.request import read_request
 from support.sweeps import ids, planned, write
 
@@ -28,7 +27,7 @@ def later_release(tmp_path, monkeypatch):
     for place, text in LATER.items():
         write(folder / place, text)
     monkeypatch.setattr(catalog, "_BUILT_IN", folder)
-    monkeypatch.setattr(catalog, "_ALSO_BUILT_IN", f"hydra.searchpath=[file://{folder}]")
+    monkeypatch.setattr(composition, "_ALSO_BUILT_IN", f"hydra.searchpath=[file://{folder}]")
     monkeypatch.chdir(tmp_path)
     write("conf/algorithm/newer.yaml", "defaults: [zcs, _self_]\ntau: 0.3")
     write("conf/env/forest.yaml", "defaults: [maze4, _self_]")
@@ -75,13 +74,18 @@ def test_a_users_file_that_is_not_read_is_pointed_out():
         ids("env=forest", config_dir="conf")
 
 
-def test_show_takes_a_file_before_a_name_that_is_not_reserved(lcs):
-    for name in ("forest", "woods1"):
-        write(name, "O.F.O")
+def test_show_takes_a_file_before_a_name(lcs):
+    write("forest", "O.F.O")
     assert "O.F.O" in lcs("show", "forest").out
-    assert "O.F.O" not in lcs("show", "woods1").out
 
 
-def test_every_reserved_name_is_still_built_in():
-    assert len(RESERVED) == 42
-    assert [place for place in RESERVED if not (catalog._BUILT_IN / place).is_file()] == []
+def test_a_default_is_the_built_in_option_whatever_the_user_has_under_its_name():
+    write("conf/env/woods1.yaml", "defaults: [maze4, _self_]")
+    assert ids(config_dir="conf") == ids()
+    assert ids("env=woods1", config_dir="conf") == ids("env=maze4")
+
+
+def test_a_root_config_that_would_not_be_read_is_refused():
+    write("conf/config.yaml", "seeds: 3")
+    with pytest.raises(InputError, match=r"config\.yaml"):
+        ids(config_dir="conf")

@@ -51,7 +51,7 @@ def test_an_algorithms_own_protocol_applies_until_one_is_chosen(tmp_path):
     write(tmp_path / "conf/algorithm/mine.yaml", "_target_: alternating.Alternating")
     both, folder = "algorithm=mine,zcs", tmp_path / "conf"
     frozen = {"name": "alternate", "learn": False, "cover": False}
-    assert protocols(both, "protocol.learn=false", config_dir=folder) == [frozen, None]
+    assert protocols(both, "protocol=null", "protocol.learn=false", config_dir=folder) == [frozen, None]
     assert protocols(both, "protocol=continuous", config_dir=folder) == [None, None]
     assert ids("algorithm=mine", config_dir=folder) == ids("algorithm=mine", "protocol=alternate", config_dir=folder)
 

@@ -25,7 +25,7 @@ def test_the_points_fill_the_space_evenly_on_each_intervals_own_scale():
 
 def test_the_points_of_a_release_stay():
     intervals = [Interval(0, 1), Interval(100, 2000, whole=True, log=True)]
-    assert sobol_points(intervals, 3, 0) == [(0.41, 1800), (0.722, 137), (0.905, 486)]
+    assert list(sobol_points(intervals, 3, 0)) == [(0.41, 1800), (0.722, 137), (0.905, 486)]
 
 
 def test_more_samples_keep_the_earlier_ones_whatever_the_order_of_the_overrides():

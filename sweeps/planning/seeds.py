@@ -7,11 +7,10 @@ from lcs_core.parameters import Field
 from lcs_core.store.seeds import Seeds
 from lcs_core.training.runner import SEED
 
+from ..config.fields import coerce_all
+from ..config.keys import DEFAULT_SEEDS
+from ..config.values import Sweep, count_of
 from ..limits import MAX_RUNS, MAX_SEED_STRETCHES
-from .fields import coerce_all
-from .overrides import Sweep, count_of
-
-DEFAULT_SEEDS = 10
 
 _COUNT = Field("seeds", DEFAULT_SEEDS, int, low=1, high=MAX_RUNS)
 
@@ -28,8 +27,3 @@ def read_seeds(value: Any) -> Seeds:
     if not 1 <= count_of(sweep) <= MAX_SEED_STRETCHES:
         raise InputError(f"seeds can list from 1 to {MAX_SEED_STRETCHES:,} seeds one by one, not {count_of(sweep):,}")
     return Seeds.joining((seed, seed + 1) for seed in coerce_all("seeds", SEED, listed))
-
-
-def check_runs(runs: int) -> None:
-    if runs > MAX_RUNS:
-        raise InputError(f"The sweep has {runs:,} runs or more, over the limit of {MAX_RUNS:,}")
