@@ -4,10 +4,12 @@ from .acs2.algorithm import ACS2
 from .baselines.q_learning import QLearning
 from .baselines.random_walk import RandomWalk
 from .check import Finding, check_algorithm, check_environment
-from .declarations import Metric
+from .declarations import Metric, Reference
 from .envs.boolean import AtLeast, Multiplexer
+from .envs.grid.random_maze import RandomMaze
 from .envs.grid.world import GridWorld
 from .envs.gym.task import GymnasiumTask, register_gymnasium
+from .envs.input_files import InputFile
 from .errors import InputError
 from .interfaces import EXPLOIT, EXPLORE, FROZEN, Agent, Algorithm, Environment
 from .parameters import Parameters, parameter
@@ -45,12 +47,15 @@ __all__ = [
     "GridWorld",
     "GymnasiumTask",
     "InputError",
+    "InputFile",
     "Metric",
     "Multiplexer",
     "Parameters",
     "QLearning",
+    "RandomMaze",
     "RandomWalk",
     "Record",
+    "Reference",
     "Result",
     "Rule",
     "Spaces",

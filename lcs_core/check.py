@@ -1,5 +1,6 @@
 """Short trials that show whether an algorithm or an environment keeps its protocol, determinism included."""
 
+import contextlib
 import copy
 import math
 import random
@@ -10,17 +11,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .abilities import AgentAbilities, AlgorithmAbilities, EnvironmentAbilities
 from .adapters.checked_world import CheckedWorld
 from .adapters.plug_in_state import has_kernel, uncompiled
-from .adapters.python_agent import knows_modes
+from .baselines.q_learning import QLearning
 from .baselines.random_walk import RandomWalk
+from .declarations import declarations_of
 from .envs.boolean import Multiplexer
 from .envs.grid.world import GridWorld
 from .envs.plug_in import CompiledTask
+from .envs.task import instances_of
 from .errors import ContractError, InputError
-from .interfaces import measure_of, references_of
+from .interfaces import measure_of
 from .primitives.rng import Stream
-from .result import Result, details_of
+from .result import Result
 from .settings import Budget, Record
 from .spaces import Observation, Spaces
 from .training.protocol import AlternateProtocol, FinalProtocol, TrainingProtocol
@@ -114,15 +118,17 @@ class _Ring:
 
 
 def _trial_tasks(algorithm: Any) -> dict[str, Callable[[], Any]]:
-    """Those that the algorithm does not refuse."""
+    """Those that the algorithm does not refuse. A supervised learner needs one that gives the correct action."""
     tasks: dict[str, Callable[[], Any]] = {}
+    review = AlgorithmAbilities.of(algorithm).review
     for name, task in (("Woods1", GridWorld), ("the 6-multiplexer", Multiplexer), ("a task that truncates", _Ring)):
-        try:
-            getattr(algorithm, "review", lambda _: [])(task())
-        except InputError:
-            continue
-        tasks[name] = task
+        with contextlib.suppress(InputError):
+            if review:
+                review(task())
+            tasks[name] = task
     _require(tasks, "review() refuses every trial task, so nothing can be checked")
+    if AgentAbilities.of(algorithm.build(next(iter(tasks.values()))().spaces, 0)).learn_label:
+        tasks = {name: task for name, task in tasks.items() if EnvironmentAbilities.of(task()).correct_action}
     return tasks
 
 
@@ -141,7 +147,7 @@ def _knowledge(algorithm: Any, task: Callable[[], Any], frozen_episodes: int) ->
     protocol = FinalProtocol(exploit_episodes=frozen_episodes, learn=False)
     result = run(algorithm, task(), _BEFORE_FREEZING, 1, Record(population=True), protocol)
     figures = {name: value for name, value in result.metrics.items() if name.startswith("greedy_")}
-    return repr((figures, [(rule, details_of(rule)) for rule in result.rules]))
+    return repr((figures, [(rule, dict(rule.details)) for rule in result.rules]))
 
 
 def _require_frozen(algorithm: Any, tasks: dict[str, Callable[[], Any]]) -> None:
@@ -233,7 +239,7 @@ def _algorithm_findings(algorithm: Any) -> Iterator[Finding]:
     yield _finding("the seed is used", _require_seeded, build)
     if not repeated.problem:
         yield _finding("measuring changes nothing", measures_quietly)
-        if knows_modes(agent):
+        if AgentAbilities.of(agent).set_episode_mode:
             yield (exploited := _finding("plays exploit episodes", exploits))
             if not exploited.problem:
                 yield _finding("a frozen agent does not change", _require_frozen, algorithm, tasks)
@@ -261,7 +267,9 @@ def check_environment(environment: Any) -> list[Finding]:
         A finding per check. What the component raises becomes a finding's problem. Where a check fails, those that
         would only repeat its problem are left out.
     """
-    return list(_environment_findings(environment))
+    instances: list[Any] = []
+    finding = _finding("declares its spaces", lambda: instances.extend(instances_of(environment, 0).values()))
+    return [finding] if finding.problem else list(_environment_findings(instances[0]))
 
 
 def _environment_findings(environment: Any) -> Iterator[Finding]:
@@ -270,9 +278,10 @@ def _environment_findings(environment: Any) -> Iterator[Finding]:
         _require(isinstance(environment.spaces, Spaces), f"spaces must be a Spaces, not {environment.spaces!r}")
         measure = measure_of(environment)
         _require(measure in MEASURES, f"measure must be {' or '.join(MEASURES)}, not {measure!r}")
+        declarations_of(environment, {}, {})
 
     def declares_negative_rewards() -> None:
-        shape = getattr(environment, "training_reward", float)
+        shape = EnvironmentAbilities.of(environment).training_reward or float
         lowest = min(shape(reward) for _, reward, _, _ in _play(environment, 0) if reward is not None)
         declared = environment.spaces.lowest_reward
         _require(lowest >= 0 or declared < 0, f"A reward is {lowest}, but spaces.lowest_reward is {declared}")
@@ -292,9 +301,12 @@ def _environment_findings(environment: Any) -> Iterator[Finding]:
         _require(same, "A copy shares state, such as a global generator, so greedy evaluation would disturb training")
 
     def runs() -> None:
-        figures = references_of(environment)
+        figures = run(RandomWalk(), environment, _BUDGET).references
         _require(not any(map(math.isnan, figures.values())), f"references() must give numbers, not {figures}")
-        run(RandomWalk(), environment, _BUDGET)
+
+    def evaluates() -> None:
+        plain, evaluated = (run(QLearning(), environment, _BUDGET, 1, Record(greedy_every=every)) for every in (0, 200))
+        _require(repr(plain.metrics) == repr(evaluated.metrics), "Evaluating a policy changed the run, or varies")
 
     def play_as_python() -> list[object]:
         with uncompiled():
@@ -304,7 +316,9 @@ def _environment_findings(environment: Any) -> Iterator[Finding]:
         _require(list(_play(environment, 0)) == play_as_python(), f"The two differ; {_UNLIKE_PYTHON}")
 
     first = [("declares its spaces", declares), ("steps within them", play_as_python)]
-    for name, check in first + [(_SAME_BITS, compiles_to_the_same)] * isinstance(environment, CompiledTask):
+    if isinstance(environment, CompiledTask):
+        first.append((_SAME_BITS, compiles_to_the_same))
+    for name, check in first:
         yield (finding := _finding(name, check))
         if finding.problem:
             return
@@ -313,4 +327,6 @@ def _environment_findings(environment: Any) -> Iterator[Finding]:
     yield _finding("the seed is used", _require_seeded, reset_with)
     if not repeated.problem:
         yield _finding("a copy is independent", copies)
-    yield _finding("completes a run", runs)
+    yield (completed := _finding("completes a run", runs))
+    if not completed.problem and EnvironmentAbilities.of(environment).evaluate_policy:
+        yield _finding("evaluates a policy", evaluates)

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from .errors import InputError
-from .parameters import Field
+from .parameters import Field, Parameters
+
+_OVERLAP = Field("declared_overlap", 0.0, float, low=0)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,61 @@ ENGINE_METRICS = {
 """What every run can have, whatever its components."""
 
 
+@dataclass(frozen=True)
+class Reference:
+    """A known figure that results are shown beside. An environment lists its own under `declared_references`, by name.
+
+    Args:
+        title: What tables and figures call it.
+        of: The metrics and curves that it stands beside.
+        role: "random" for what chance gives, and "best" for what cannot be beaten. Scores across tasks run from the one
+            to the other.
+        meaning: A sentence for the report, if the title needs one.
+        value: The figure, if it is known without a run. Otherwise the environment's `references()` gives it.
+        algorithms: The names of the algorithms for which it holds, if not for all.
+
+    Raises:
+        InputError: `role` is another word.
+    """
+
+    title: str
+    of: tuple[str, ...]
+    role: Literal["random", "best"] | None = None
+    _: dataclasses.KW_ONLY
+    meaning: str = ""
+    value: float | None = None
+    algorithms: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.role not in ("random", "best", None):
+            raise InputError(f"The role of the reference '{self.title}' must be 'random' or 'best', not {self.role!r}")
+        for name, names in (("of", self.of), ("algorithms", self.algorithms)):
+            object.__setattr__(self, name, (names,) if isinstance(names, str) else tuple(names))
+
+
+def _measured_in(measure: str) -> tuple[str, ...]:
+    return tuple(prefix + measure for prefix in ("", "final_", "explore_", "greedy_"))
+
+
+ENGINE_REFERENCES = {
+    "attainable_steps": Reference(
+        "attainable",
+        _measured_in("steps"),
+        "best",
+        meaning="Attainable is the best for an agent that has only its observations, and remembers everything.",
+    ),
+    "optimal_steps": Reference(
+        "shortest path", _measured_in("steps"), "best", meaning="The shortest path assumes that the position is known."
+    ),
+    "random_steps": Reference("random walk", _measured_in("steps"), "random"),
+    "optimal_accuracy": Reference("best possible", _measured_in("accuracy"), "best"),
+    "random_accuracy": Reference("chance", _measured_in("accuracy"), "random"),
+    "optimal_return": Reference("best possible", _measured_in("return"), "best"),
+    "random_return": Reference("random policy", _measured_in("return"), "random"),
+}
+"""What these names mean in any environment's `references()`. Of two best ones, the first that is known counts."""
+
+
 @dataclass(frozen=True, eq=False)
 class Declarations:
     """Those of one component, with its parameters settled. Equal ones are shared, and compared by identity."""
@@ -89,6 +146,8 @@ class Declarations:
     idle: tuple[str, ...] = ()  # the parameters that have no effect under the other settings
     ranking_metric: str | None = None  # what ranks it, where the environment's measure says nothing about it
     overlap: float = 0.0  # of a task whose seeds share data: the variance of a mean of n is s² (1 / n + overlap)
+    references: Mapping[str, Reference] = field(default_factory=dict)  # a task's own, over ENGINE_REFERENCES
+    neutral: Mapping[str, Any] = field(default_factory=dict)  # the value at which a parameter is switched off
 
     @functools.cached_property
     def json(self) -> str:
@@ -99,7 +158,33 @@ class Declarations:
     def from_json(text: str) -> "Declarations":
         stored = json.loads(text)
         metrics = {name: Metric(**metric) for name, metric in stored["metrics"].items()}
-        return Declarations(**stored | {"metrics": metrics, "idle": tuple(stored["idle"])})
+        references = {name: Reference(**reference) for name, reference in stored.get("references", {}).items()}
+        return Declarations(**stored | {"metrics": metrics, "idle": tuple(stored["idle"]), "references": references})
+
+
+def declarations_of(component: object, fields: Mapping[str, Field], defaults: Mapping[str, Any]) -> Declarations:
+    """Ask an algorithm or an environment, which has these parameters. Raise `InputError` if an answer is unfit."""
+    return Declarations(
+        metrics=declared_metrics_of(component),
+        defaults=defaults,
+        symbols=symbols_of(fields),
+        idle=tuple(component.idle()) if isinstance(component, Parameters) else (),
+        ranking_metric=ranking_metric_of(component),
+        overlap=_OVERLAP.coerce(getattr(component, _OVERLAP.name, 0.0)),
+        references=declared_references_of(component),
+        neutral=neutral_values_of(fields),
+    )
+
+
+def declared_references_of(component: object) -> dict[str, Reference]:
+    declared = getattr(component, "declared_references", {})
+    if not isinstance(declared, Mapping) or not all(isinstance(each, Reference) for each in declared.values()):
+        raise InputError(f"declared_references must map each name to an lcs_core.Reference, not be {declared!r}")
+    return dict(declared)
+
+
+def neutral_values_of(fields: Mapping[str, Field]) -> dict[str, Any]:
+    return {name: field.when_absent for name, field in fields.items() if field.neutral}
 
 
 def declared_metrics_of(component: object) -> dict[str, Metric]:

@@ -35,4 +35,4 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 def count(number: int, noun: str) -> str:
     """Such as "1 run" or "2,000 runs"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

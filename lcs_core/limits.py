@@ -12,7 +12,10 @@ MAX_SEED = 2**63 - 1
 MAX_MAP_CELLS = 1_000_000
 MAX_MAP_BYTES = 8_000_000
 MAX_MAP_LINES = 100_000
+MAX_MAZE_SIZE = 200
+MAX_POPULATIONS = 10_000  # kept along one run
 
 # Where a search for one of a map's figures is given up. They count work and not time, so that all machines agree.
 MAX_BELIEF_WORK = 300_000  # moves tried, for attainable_steps
 MAX_POLICY_WORK = 100_000_000  # cells visited, for the best policy without memory
+MAX_LIMITED_WORK = 20_000_000  # cells times steps, for a figure under a limit on steps

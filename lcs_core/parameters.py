@@ -193,6 +193,11 @@ def neutral_defaults(names: Collection[str]) -> Iterator[None]:
         _held_back.reset(before)
 
 
+def held_back() -> Collection[str]:
+    """The names that `neutral_defaults` has been given."""
+    return _held_back.get()
+
+
 @functools.cache
 def _cached_fields(cls: Any) -> dict[str, Field]:
     hints = {
@@ -223,9 +228,9 @@ class Parameters:
     """
 
     def __post_init__(self) -> None:
-        held_back = _held_back.get()
+        names = held_back()
         for name, field in fields_of(type(self)).items():
-            value = field.when_absent if name in held_back and field.is_corrected else getattr(self, name)
+            value = field.when_absent if name in names and field.is_corrected else getattr(self, name)
             if value is not field.default or (field.kind is float and type(value) is int):
                 object.__setattr__(self, name, field.coerce(value))
 

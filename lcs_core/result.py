@@ -41,10 +41,6 @@ Detail: TypeAlias = bool | int | float | str | None
 _STORED_BESIDE_DETAILS = ("config_id", "seed", "condition", "action", "effect", "strength")
 
 
-class _Details(dict[str, Detail]):
-    """Checked ones. A plug-in's rule may have an attribute `details` of its own, which is none of our business."""
-
-
 class _RuleFields(NamedTuple):
     condition: str
     action: Action
@@ -79,7 +75,7 @@ class Rule(_RuleFields):
             InputError: A value is of another kind, or a name is that of a column which every rule has.
         """
         rule = Rule(*self)
-        rule.details = _Details(details_of(self), **{name: _detail(name, value) for name, value in details.items()})
+        rule.details = {name: _detail(name, value) for name, value in {**self.details, **details}.items()}
         return rule
 
     def __str__(self) -> str:
@@ -101,12 +97,6 @@ def _detail(name: str, value: object) -> Detail:
     raise InputError(f"A rule's detail is a number, a truth value, text or None, but '{name}' is {value!r}")
 
 
-def details_of(rule: object) -> Mapping[str, Detail]:
-    """Those that `with_details` gave it."""
-    details = getattr(rule, "details", None)
-    return details if isinstance(details, _Details) else {}
-
-
 def plain_action(action: object) -> Action:
     """A whole number, or its digits, as an int; anything else as text. Either way `str` gives what it gave before."""
     text = str(action)
@@ -116,8 +106,8 @@ def plain_action(action: object) -> Action:
 def plain_rule(rule: Any) -> Rule:
     """From whatever an agent's `rules()` lists: anything with the four attributes."""
     plain = Rule(str(rule.condition), plain_action(rule.action), float(rule.strength), str(rule.effect))
-    if details := details_of(rule):
-        plain.details = details
+    if isinstance(rule, Rule) and rule.details:
+        plain.details = rule.details
     return plain
 
 
@@ -146,6 +136,7 @@ class Result:
         curves: Numbers along the run, by name.
         rules: The final rules, under `Record(population=True)`.
         unfinished_steps: The steps of an episode that the budget cut off.
+        earlier_rules: Those of every `Record.population_every` episodes, each with the detail `episode`.
     """
 
     episodes: int
@@ -156,6 +147,7 @@ class Result:
     curves: dict[str, Curve]
     rules: tuple[Rule, ...]
     unfinished_steps: int = 0
+    earlier_rules: tuple[Rule, ...] = ()
 
     @property
     def final_steps(self) -> float:
@@ -165,10 +157,11 @@ class Result:
     def digest(self) -> str:
         """A hash of every bit that the run computed. The references describe the environment, and are left out."""
         counts = (self.episodes, self.total_steps, self.truncated_episodes)
-        rules = [(rule.condition, str(rule.action), rule.strength, rule.effect) for rule in self.rules]  # as stored
+        kept = self.rules + self.earlier_rules
+        rules = [(rule.condition, str(rule.action), rule.strength, rule.effect) for rule in kept]  # as stored
         digest = hashlib.sha256(repr((counts, sorted(self.metrics.items()), rules)).encode())
-        if any(map(details_of, self.rules)):
-            digest.update(repr([sorted(details_of(rule).items()) for rule in self.rules]).encode())
+        if any(rule.details for rule in kept):
+            digest.update(repr([sorted(rule.details.items()) for rule in kept]).encode())
         for name, curve in sorted(self.curves.items()):
             digest.update(repr((name, curve.axis, curve.every, curve.end)).encode())
             # NaN has many bit patterns, and CPUs differ in the one that they produce.

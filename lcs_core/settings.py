@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from .abilities import AlgorithmAbilities
 from .errors import ParameterError
-from .limits import MAX_CURVE_POINTS, MAX_EPISODES, MAX_STEPS
+from .limits import MAX_CURVE_POINTS, MAX_EPISODES, MAX_POPULATIONS, MAX_STEPS
 from .parameters import Parameters, parameter
 
 
@@ -26,7 +27,7 @@ class Budget(Parameters):
 
     def for_algorithm(self, algorithm: object) -> "Budget":
         """This budget, with the algorithm's `default_budget` filled in if neither limit is set."""
-        return self.or_default(getattr(algorithm, "default_budget", None))
+        return self.or_default(AlgorithmAbilities.of(algorithm).default_budget)
 
     def or_default(self, default: "Budget | None") -> "Budget":
         """This budget or, if neither limit is set, one with the limits of `default` (10,000 episodes for None)."""
@@ -47,6 +48,7 @@ class Record(Parameters):
         diagnostics: Record the agent's diagnostics at every curve point.
         greedy: Evaluate the greedy policy at the end.
         greedy_every: Also evaluate it every so many episodes; 0 for never.
+        population_every: Keep the rules every so many episodes; 0 for never.
 
     Raises:
         InputError: A value has the wrong type, or is outside its range.
@@ -60,6 +62,9 @@ class Record(Parameters):
     greedy_every: int = parameter(
         0, "Also evaluate it every so many episodes (0: never)", low=0, high=MAX_EPISODES, neutral=True
     )
+    population_every: int = parameter(
+        0, "Store the rules every so many episodes (0: never)", low=0, high=MAX_EPISODES, neutral=True
+    )
 
     def check_size(self, budget: Budget, has_step_curves: bool) -> None:
         """Raise `InputError` if a curve could outgrow memory in this budget."""
@@ -72,3 +77,8 @@ class Record(Parameters):
                 raise ParameterError(
                     name, f"allows {count:,} curve points in this budget, over the limit of {MAX_CURVE_POINTS:,}"
                 )
+        if self.population_every and (count := episodes // self.population_every) > MAX_POPULATIONS:
+            raise ParameterError(
+                "population_every",
+                f"allows {count:,} populations in this budget, over the limit of {MAX_POPULATIONS:,}",
+            )

@@ -12,11 +12,22 @@ from matplotlib.patches import Patch
 from lcs_core import GridWorld
 from lcs_core.envs.grid.layout import MOVES, OFFSETS
 
+from ..frames.results import Results
+from ..stats.moves import has_move_strengths, move_strengths
 from . import look, style
 
 _EMPTY, _ROCK, _FOOD = "#FFFFFF", "#BBBBBB", "#F0E442"
 _SHADE = {".": 0, "O": 1, "Q": 1, "F": 2, "G": 2}
 _LONGEST = 0.47  # in cells
+_MAX_DRAWN_CELLS = 3000
+
+
+def draw_rules(results: Results, config_id: str, rules: pd.DataFrame) -> Figure | None:
+    """One run's rules, drawn on its task, if they can be."""
+    cells = results.cells(config_id)
+    if cells is None or len(cells) > _MAX_DRAWN_CELLS or not has_move_strengths(rules, cells):
+        return None
+    return plot_moves(move_strengths(rules, cells), cells)
 
 
 @style.styled

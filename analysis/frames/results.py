@@ -21,6 +21,7 @@ from lcs_core.store.table_schemas import CURVES, POPULATIONS, RUNS
 from ..numerics.pooling import pooled
 from .bands import with_bands
 from .declarations import remember
+from .environments import cells_of
 from .metrics import OPTIONS, is_setting
 
 KEY = ["config_id", "seed"]
@@ -133,15 +134,12 @@ class Results:
         return rules.drop(columns="details").join(pd.DataFrame(details, index=rules["details"].dropna().index))
 
     def cells(self, config_id: str) -> str | None:
-        """The map of a configuration, row by row, or None if its environment is no grid.
+        """The map on which a configuration's runs ended, row by row, or None if its environment is no grid.
 
         Args:
             config_id: A value of that column in `runs` or `configs`.
         """
-        if config_id not in self._planned:
-            raise InputError(f"{self.path} has no configuration {config_id}")
-        env = Component.from_json(self._planned[config_id].env)
-        return self.store.asset(env.assets[0]).decode() if env.is_grid else None
+        return cells_of(self, config_id)
 
     @functools.cached_property
     def commands(self) -> list[str]:

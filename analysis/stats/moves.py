@@ -4,10 +4,20 @@ import numpy as np
 import pandas as pd
 
 from lcs_core import GridWorld, InputError
+from lcs_core.abilities import EnvironmentAbilities
 from lcs_core.arrays import Floats, Ints
 from lcs_core.envs.grid.layout import MOVES
 from lcs_core.envs.grid.references import distances
 from lcs_core.spaces import unpack_bits
+
+from ..frames.environments import environment_of
+from ..frames.results import Results
+
+
+def task_key(results: Results, config_id: str, rules: pd.DataFrame) -> list[str]:
+    """What a configuration's environment says about how to read these rules."""
+    key = EnvironmentAbilities.of(environment_of(results, config_id)).rule_key
+    return key(rules["condition"].tolist(), rules["action"].tolist()) if key and len(rules) else []
 
 
 def move_strengths(rules: pd.DataFrame, cells: str) -> pd.DataFrame:

@@ -1,66 +1,115 @@
-"""An environment's reference figures, under the limit that the runs beside them had on the steps of an episode.
+"""A task's reference figures, under the limit that the runs beside them had on the steps of an episode.
 
 The runs store them without a limit. Beside runs that stop at 50 steps, a random walk of 143 would flatter any learner.
 """
 
 import functools
+import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-import numpy as np
 import pandas as pd
 
-from lcs_core.envs.grid.layout import layout_of
+from lcs_core import GridWorld
+from lcs_core.abilities import EnvironmentAbilities
+from lcs_core.declarations import ENGINE_REFERENCES, Declarations, Reference
+from lcs_core.envs.task import WITHIN_LIMIT
+from lcs_core.store.schema import Component
 
-from ..frames.metrics import REFERENCES
-from .truncation import CAP
+from ..frames.environments import environment_of
+from ..frames.results import Results
 
 # A limit of this many times a reference leaves its readable digits alone: a random walk has a long tail.
 _FAR_BEYOND_A_WALK = 50
 _FAR_BEYOND_A_PATH = 5
-_MAX_CELLS_AS_MATRIX = 400
-_MAX_CELL_STEPS = 20_000_000
+
+
+def declared_references(results: Results, config_id: str) -> dict[str, Reference]:
+    """All that may stand beside a configuration's results, by name."""
+    config = results._planned[config_id]
+    own = Declarations.from_json(config.env_declarations).references if config.env_declarations else {}
+    return {
+        name: reference
+        for name, reference in {**ENGINE_REFERENCES, **own}.items()
+        if not reference.algorithms or Component.from_json(config.algorithm).label in reference.algorithms
+    }
+
+
+def reference_columns(
+    results: Results, configs: pd.DataFrame, outcomes: pd.DataFrame, limited: bool = True
+) -> pd.DataFrame:
+    """A row for each of `configs`, by config_id, and a column for each reference that any of them has.
+
+    One that differs from seed to seed is the mean over `outcomes`. If they are to be `limited`, one that the limit on
+    steps changes is NaN where it cannot be worked out.
+    """
+    declared = {config_id: declared_references(results, config_id) for config_id in configs["config_id"].tolist()}
+    names = dict.fromkeys(name for references in declared.values() for name in references)
+    columns = [column for name in names for column in (name, name + WITHIN_LIMIT) if column in outcomes]
+    by_config = outcomes[columns].groupby(outcomes["config_id"], observed=True)
+    # The mean of equal figures would differ in the last bit from one number of seeds to another.
+    least = by_config.min()
+    stored = by_config.mean().mask(least == by_config.max(), least).to_dict("index")
+
+    solved: dict[tuple[object, ...], dict[str, float]] = {}
+    rows = []
+    for config_id, references in declared.items():
+        config, figures = results._planned[config_id], _known(stored.get(config_id, {}))
+        row = _known({name: figures.get(name, each.value) for name, each in references.items()})
+        in_steps = {name: value for name, value in row.items() if "final_steps" in references[name].of}
+        if limited and in_steps:
+            limit = json.loads(config.budget)["max_episode_steps"]
+            if (task := (config.env, limit, *figures.items())) not in solved:
+                within = functools.partial(_within, results, config_id, limit, figures)
+                solved[task] = _under_the_limit(in_steps, references, limit, within)
+            row |= solved[task]
+        rows.append(row)
+    table = pd.DataFrame(rows, index=pd.Index(list(declared), name="config_id"), columns=list(names), dtype=float)
+    return table.dropna(axis="columns", how="all")
+
+
+def _known(figures: Mapping[str, float | None]) -> dict[str, float]:
+    return {name: value for name, value in figures.items() if value is not None and not math.isnan(value)}
+
+
+def _within(results: Results, config_id: str, limit: int, stored: Mapping[str, float]) -> Mapping[str, float]:
+    """A built-in environment is asked. A plug-in's runs have stored its answer."""
+    if method := EnvironmentAbilities.of(environment_of(results, config_id)).references_within:
+        return method(limit)
+    return {name.removesuffix(WITHIN_LIMIT): value for name, value in stored.items() if name.endswith(WITHIN_LIMIT)}
+
+
+def _under_the_limit(
+    figures: Mapping[str, float],
+    references: Mapping[str, Reference],
+    limit: int,
+    within: Callable[[], Mapping[str, float]],
+) -> dict[str, float]:
+    """Those of the figures that the limit changes."""
+    near = {name: value for name, value in figures.items() if limit < value * _FAR_BEYOND_A_WALK}
+    limited, changed = within() if near else {}, {}
+    for name, value in near.items():
+        is_best = references[name].role == "best"
+        # Two best figures that are equal without the limit are those of one policy.
+        twins = [other for other in near if is_best and references[other].role == "best" and near[other] == value]
+        found = next((limited[each] for each in (name, *twins) if each in limited), math.nan)
+        if math.isnan(found) and is_best and limit >= value * _FAR_BEYOND_A_PATH:
+            continue
+        if not math.isclose(found, value, rel_tol=1e-6):
+            changed[name] = found
+    return changed
 
 
 def under_the_limit(table: pd.DataFrame, configs: pd.DataFrame, cells_of: Callable[[str], str | None]) -> pd.DataFrame:
-    """`table` has the references of `configs`, row for row. One that the limit changes is NaN if it cannot be had."""
-    if CAP not in configs:
+    """`table` has the references of `configs`, row for row."""
+    cap, names = "budget.max_episode_steps", [name for name in ENGINE_REFERENCES if name in table]
+    if cap not in configs:
         return table
-    rows = configs.reindex(columns=["config_id", "env", "env.slip", CAP]).fillna({"env.slip": 0}).set_axis(table.index)
-    shortest, table = table.get("optimal_steps", {}), table.copy()
-    for name in [name for name in REFERENCES if name in table]:
-        is_walk = name == "random_steps"
-        is_near = rows[CAP] < table[name] * _FAR_BEYOND_A_WALK
-        for (_, slip, cap), group in rows[is_near].groupby(["env", "env.slip", CAP]):
-            stored, cells, limited = table.loc[group.index[0], name], cells_of(group["config_id"].iloc[0]), math.nan
-            if cells and (is_walk or stored == shortest.get(group.index[0])):
-                limited = limited_steps(cells, 1.0 if is_walk else slip, int(cap))
-            if math.isnan(limited) and not is_walk and cap >= stored * _FAR_BEYOND_A_PATH:
-                continue
-            if not math.isclose(limited, stored, rel_tol=1e-6):
-                table.loc[group.index, name] = limited
+    rows = configs.reindex(columns=["config_id", "env", "env.slip", cap]).fillna({"env.slip": 0}).set_axis(table.index)
+    table = table.copy()
+    for (_, slip, limit), group in rows.groupby(["env", "env.slip", cap]):
+        cells, figures = cells_of(group["config_id"].iloc[0]), _known(table.loc[group.index, names].max().to_dict())
+        within = functools.partial(GridWorld(cells, slip=slip).references_within, int(limit)) if cells else dict
+        for name, value in _under_the_limit(figures, ENGINE_REFERENCES, limit, within).items():
+            table.loc[group.index, name] = value
     return table
-
-
-@functools.lru_cache(maxsize=256)
-def limited_steps(cells: str, slip: float, cap: int) -> float:
-    """The least mean of min(steps to food, cap) over a map's starts, or NaN if that is too much work.
-
-    With k steps left, steps_k = 1 + (1 - slip) min steps_k-1 + slip mean steps_k-1, over the eight moves. A slip of
-    1 is the random walk.
-    """
-    layout = layout_of(cells)
-    moves = np.minimum(layout.moves, layout.empty)  # all food is one last place
-    if slip == 1 and layout.empty <= _MAX_CELLS_AS_MATRIX:
-        # The recursion is linear then. The last place holds the 1 that each step adds.
-        step = np.zeros((layout.empty + 1,) * 2)
-        np.add.at(step, (np.arange(layout.empty)[:, None], moves), 1 / moves.shape[1])
-        step[:, -1] = 1
-        return float(f"{np.linalg.matrix_power(step, cap)[:-1, -1].mean():.9g}")
-    steps = np.zeros(layout.empty + 1)
-    for left in range(1, _MAX_CELL_STEPS // (layout.empty + 200)):
-        ahead, before = steps[moves], steps.sum()
-        steps[:-1] = 1 + (1 - slip) * ahead.min(axis=1) + slip * ahead.mean(axis=1)
-        if left == cap or steps.sum() - before < 1e-10 * before:
-            return float(f"{steps[:-1].mean():.9g}")
-    return math.nan

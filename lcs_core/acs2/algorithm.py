@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..declarations import Metric
-from ..envs.boolean import BooleanTask
-from ..envs.grid.knowledge import Examiner, is_plain_grid, look_alikes
+from ..envs.task import is_single_step, true_model_of
 from ..interfaces import Environment
 from ..settings import Budget
 from ..spaces import Spaces
@@ -47,27 +46,22 @@ class ACS2(ACS2Parameters):
     def review(self, environment: Environment) -> list[str]:
         """Refuse a limit that would not fit in memory, and say where ACS2 cannot learn well, and why."""
         check_size(self, environment.spaces)
-        if isinstance(environment, BooleanTask):
+        if is_single_step(environment):
             return [
                 "ACS2 only values actions that change the situation. In a single-step task an answer changes nothing, "
                 "so its model is trivial and its accuracy stays at chance."
             ]
-        if not is_plain_grid(environment):
-            return []
-        slips = (
-            f"ACS2 takes every surprise for a fault in a classifier, and moves slip (slip={environment.slip:g}), so "
-            "its population grows large. Knowledge is measured against the moves as they are without a slip."
-        )
-        return look_alikes(environment, "ACS2") + [slips] * (environment.slip > 0)
+        model = true_model_of(environment)
+        return list(model.obstacles("ACS2")) if model else []
 
     def build(self, spaces: Spaces, seed: int) -> ACS2Agent:
         return ACS2Agent(self, spaces, seed)
 
     def monitor(self, agent: ACS2Agent, environment: Environment) -> Callable[[], dict[str, float]]:
         """The reading that is taken along the run: the counts of classifiers and, on a map, both kinds of knowledge."""
-        if not is_plain_grid(environment):
+        if (model := true_model_of(environment)) is None:
             return agent.sizes
-        examiner = Examiner(environment)
+        examiner = model.examiner()
 
         def read() -> dict[str, float]:
             known = examiner.knowledge(model_of(agent.state.population, agent.spaces.actions))

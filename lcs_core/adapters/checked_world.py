@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..abilities import EnvironmentAbilities
 from ..errors import ContractError
 from ..interfaces import Environment
 from ..spaces import Observation
@@ -15,11 +16,16 @@ from ..spaces import Observation
 class CheckedWorld:
     """Gives any `Environment` the interface of a compiled one."""
 
-    def __init__(self, environment: Environment, seed: int) -> None:
+    def __init__(self, environment: Environment, seed: int | None) -> None:
         self._environment = environment
         self._spaces = environment.spaces
-        self._seed: int | None = seed
+        self._seed = seed
+        self.abilities = EnvironmentAbilities.of(environment)
         self.observation: Observation = ()
+
+    @property
+    def has_begun(self) -> bool:
+        return self._seed is None
 
     def reset(self) -> None:
         seed, self._seed = self._seed, None
@@ -36,6 +42,20 @@ class CheckedWorld:
         if not isinstance(reward, float | numbers.Real | np.bool_) or not math.isfinite(reward):
             raise ContractError(f"step() returned the reward {reward!r}, which is no finite number")
         return float(reward), bool(terminated), bool(truncated)
+
+    def score(self, reward: float) -> float:
+        return reward
+
+    def correct_action(self) -> int:
+        action = self.abilities.correct_action() if self.abilities.correct_action else None
+        if not isinstance(action, numbers.Integral) or not 0 <= int(action) < self._spaces.actions:
+            raise ContractError(
+                f"correct_action() returned {action!r}; the actions are 0 to {self._spaces.actions - 1}"
+            )
+        return int(action)
+
+    def was_correct(self) -> bool:
+        return bool(self.abilities.was_correct and self.abilities.was_correct())
 
     def _observe(self, observation: Sequence[int]) -> None:
         features = self._spaces.features

@@ -1,67 +1,64 @@
-"""Evaluation of the greedy policy, with learning and discovery frozen and the training's streams untouched."""
+"""An agent's greedy policy, which is asked with learning and discovery frozen and the training's streams untouched."""
 
-import copy
 import functools
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..abilities import AgentAbilities
 from ..arrays import Words
 from ..errors import ContractError
-from ..interfaces import Environment, measure_of
-from ..spaces import FULL_REWARD, NO_ACTION, Observation, Spaces
-from .checked_world import CheckedWorld
+from ..spaces import NO_ACTION, Observation, Spaces
 from .compiled_agent import CompiledAgent, Policy
 
 PolicyOf: TypeAlias = Callable[[Words], Policy]
 
-ROLLOUTS = 100
-ROLLOUT_STEPS = 1_000
+MAX_EVALUATED_STEPS = 1_000
+
+
+class GreedyPolicy:
+    """What an environment's `evaluate_policy` is given: a function from an observation to an action.
+
+    Attributes:
+        table: The policy for many packed observations at once, with its memory.
+        max_steps: Where an episode of the evaluation is cut off.
+    """
+
+    def __init__(self, table: PolicyOf, spaces: Spaces, max_steps: int = MAX_EVALUATED_STEPS) -> None:
+        self.table, self.max_steps = table, min(max_steps, MAX_EVALUATED_STEPS)
+        self._spaces = spaces
+
+    def __call__(self, observation: Sequence[int]) -> int:
+        """The first action that is not null, from an empty memory; `NO_ACTION` if none ever comes."""
+        action, memory = self.choice(tuple(observation), 0)
+        tried = {0}
+        while action == NO_ACTION and memory not in tried:
+            tried.add(memory)
+            action, memory = self.choice(tuple(observation), memory)
+        return action
+
+    def choice(self, observation: Observation, memory: int) -> tuple[int, int]:
+        """The action and the next memory."""
+        policy = self._policy_at(observation)
+        return int(policy.action[0, memory]), int(policy.next_memory[0, memory])
+
+    @functools.cached_property
+    def _policy_at(self) -> Callable[[Observation], Policy]:
+        table, spaces = self.table, self._spaces
+        return functools.lru_cache(maxsize=65_536)(lambda observation: table(spaces.pack(observation)[None, :]))
 
 
 def greedy_policy(agent: Any, spaces: Spaces) -> PolicyOf | None:
     """The agent's greedy policy as a function of packed observations, if it has one."""
-    if not hasattr(agent, "greedy"):
+    greedy = AgentAbilities.of(agent).greedy
+    if greedy is None:
         return agent.policy if isinstance(agent, CompiledAgent) and agent._has_greedy_policy() else None
 
     def ask_for_each(inputs: Words) -> Policy:
-        actions = np.array([[agent.greedy(spaces.unpack(words))] for words in inputs])
+        actions = np.array([[greedy(spaces.unpack(words))] for words in inputs])
         if actions.dtype.kind not in "iu" or actions.min() < NO_ACTION or actions.max() >= spaces.actions:
             raise ContractError(f"greedy() must return an action from 0 to {spaces.actions - 1}")
         return Policy(actions.astype(np.int64), np.zeros(actions.shape, np.int64))
 
     return ask_for_each
-
-
-def roll_out(policy_of: PolicyOf, environment: Environment, seed: int, max_steps: int) -> dict[str, float]:
-    """Estimate by playing, on a copy of an environment that has no exact method. The metrics suit its measure."""
-    world = CheckedWorld(copy.deepcopy(environment), seed)
-
-    @functools.lru_cache(maxsize=65_536)
-    def policy_at(observation: Observation) -> Policy:
-        return policy_of(environment.spaces.pack(observation)[None, :])
-
-    total_reward, finished = 0.0, []
-    for _ in range(ROLLOUTS):
-        world.reset()
-        memory = 0
-        for steps in range(1, min(max_steps, ROLLOUT_STEPS) + 1):
-            policy = policy_at(world.observation)
-            action, memory = policy.action[0, memory], policy.next_memory[0, memory]
-            reward, terminated, truncated = (0.0, False, False) if action == NO_ACTION else world.step(action)
-            total_reward += reward
-            if terminated:
-                finished.append(steps)
-            if terminated or truncated:
-                break
-    measure = measure_of(environment)
-    if measure == "steps":
-        return {
-            "greedy_steps": sum(finished) / len(finished) if finished else math.nan,
-            "greedy_loops": (ROLLOUTS - len(finished)) / ROLLOUTS,
-        }
-    if measure == "accuracy":
-        return {"greedy_accuracy": total_reward / ROLLOUTS / FULL_REWARD}
-    return {"greedy_return": total_reward / ROLLOUTS}

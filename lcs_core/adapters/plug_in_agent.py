@@ -72,12 +72,16 @@ class _Missing(NamedTuple):
     def greedy(self, observation: Ints) -> int:
         return NO_ACTION
 
+    def learn_label(self, action: int) -> None:
+        pass
+
 
 @compiled
 class PlugInState(NamedTuple):
     own: Any
     with_modes: Any  # the same again, or _Missing
     with_greedy: Any
+    with_labels: Any
     knows_modes: bool
     codec: Codec
     seen: Ints
@@ -99,6 +103,10 @@ class PlugInState(NamedTuple):
             self.codec.unpack(observation, self.seen)
             self.own.learn(reward, self.seen, terminated, truncated)
 
+    def learn_label(self, action: int) -> None:
+        if self.notes.mode == EXPLORE or self.knows_modes:
+            self.with_labels.learn_label(action)
+
     def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
         self.codec.unpack(observation, self.seen)
         return self.checked(self.with_greedy.greedy(self.seen)), memory
@@ -114,13 +122,19 @@ class PlugInAgent(CompiledAgent):
         check_state(own, "act", "learn")
         super().__init__(spaces, _notes())
         self._plug_in, self._plug_in_runs_as_python = own, runs_uncompiled()
-        modes, greedy = (own if has_kernel(own, name) else _Missing() for name in ("set_episode_mode", "greedy"))
+        optional = ("set_episode_mode", "greedy", "learn_label")
+        modes, greedy, labels = (own if has_kernel(own, name) else _Missing() for name in optional)
         seen = np.zeros(len(spaces.features), np.int64)
-        state = PlugInState(own, modes, greedy, modes is own, codec_of(spaces), seen, spaces.actions, self.state)
+        state = PlugInState(
+            own, modes, greedy, labels, modes is own, codec_of(spaces), seen, spaces.actions, self.state
+        )
         self._wrapped = in_python(state) if self._plug_in_runs_as_python else state
 
     def _loop_state(self) -> Any:
         return self._wrapped
+
+    def learn_label(self, action: int) -> None:
+        self._wrapped.learn_label(action)
 
     def _has_greedy_policy(self) -> bool:
         return has_kernel(self._plug_in, "greedy")

@@ -26,6 +26,10 @@ class Codec(NamedTuple):
     features: Ints
     widths: Ints
 
+    def __deepcopy__(self, memo: object) -> "Codec":
+        """A copy of its arrays could be written to, and kernels would be compiled again for that."""
+        return self
+
     def unpack(self, words: Words, values: Ints) -> None:
         position = 0
         for feature in range(len(self.widths)):
@@ -96,9 +100,9 @@ def runs_uncompiled() -> bool:
 def in_python(state: Any) -> Any:
     """The same named tuple, whose own methods run as Python. So do the plug-in's, when these call them."""
     cls: Any = type(state)
-    return _python_class(cls)(*state)
+    return python_class(cls)(*state)
 
 
 @functools.cache
-def _python_class(cls: Any) -> Any:
+def python_class(cls: Any) -> Any:
     return type(cls.__name__, (cls,), {name: as_python(each) for name, each in vars(cls).items() if is_kernel(each)})

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..abilities import AgentAbilities
 from ..errors import InputError
-from ..interfaces import EXPLORE, Environment
+from ..interfaces import EXPLORE
 from ..spaces import NO_ACTION, Observation
+from .checked_world import CheckedWorld
+from .compiled_agent import CompiledAgent
+from .supervision import supervised
 
 
 class _Reshaped:
@@ -30,35 +34,41 @@ class _Reshaped:
 class _ThroughGreedy:
     """Exploit episodes for an agent that knows no modes: `greedy` plays them, and the agent hears nothing of them."""
 
-    def __init__(self, agent: Any) -> None:
-        self._agent, self._explores = agent, True
+    def __init__(self, agent: Any, greedy: Callable[[Observation], int]) -> None:
+        self._agent, self._greedy, self._explores = agent, greedy, True
 
     def set_episode_mode(self, mode: int) -> None:
         self._explores = mode == EXPLORE
 
     def act(self, observation: Observation) -> Any:
-        return self._agent.act(observation) if self._explores else self._agent.greedy(observation)
+        return self._agent.act(observation) if self._explores else self._greedy(observation)
 
     def learn(self, reward: float, observation: Observation, terminated: bool, truncated: bool) -> None:
         if self._explores:
             self._agent.learn(reward, observation, terminated, truncated)
 
 
-def knows_modes(agent: object) -> bool:
-    return callable(getattr(agent, "set_episode_mode", None))
-
-
-def check_exploits(agent: object, algorithm: object, protocol: str) -> None:
+def check_exploits(abilities: AgentAbilities, algorithm: object, protocol: str) -> None:
     """Raise `InputError` if the agent has no way to play an exploit episode."""
-    if not knows_modes(agent) and not callable(getattr(agent, "greedy", None)):
+    if not abilities.set_episode_mode and not abilities.greedy:
         raise InputError(
             f"{type(algorithm).__name__} cannot follow protocol={protocol}, which has exploit episodes: its agent has "
             "neither set_episode_mode(mode) nor greedy(observation). Give it one, or use protocol=continuous"
         )
 
 
-def learner(agent: Any, environment: Environment, exploits: bool) -> Any:
-    """The agent as the Python loop should drive it in this environment, with exploit episodes or without."""
-    if exploits and not knows_modes(agent):
-        agent = _ThroughGreedy(agent)
-    return _Reshaped(agent, environment.training_reward) if hasattr(environment, "training_reward") else agent
+def check_condenses(abilities: AgentAbilities, algorithm: object) -> None:
+    if not abilities.condense:
+        raise InputError(
+            f"{type(algorithm).__name__} cannot follow protocol.condense_after: its agent has no condense()"
+        )
+
+
+def learner(agent: Any, abilities: AgentAbilities, world: CheckedWorld, exploits: bool) -> Any:
+    """The agent as the Python loop should drive it in this world, with exploit episodes or without."""
+    knows_modes = abilities.set_episode_mode or isinstance(agent, CompiledAgent)
+    if abilities.learn_label:
+        agent = supervised(agent, world, is_python=True)
+    if exploits and abilities.greedy and not knows_modes:
+        agent = _ThroughGreedy(agent, abilities.greedy)
+    return _Reshaped(agent, world.abilities.training_reward) if world.abilities.training_reward else agent

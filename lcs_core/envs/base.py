@@ -1,13 +1,15 @@
 """The Python face of an environment whose state and steps are compiled."""
 
+import copy
 import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..adapters.greedy import PolicyOf
+from ..adapters.compiled_agent import require
+from ..adapters.greedy import GreedyPolicy, PolicyOf
 from ..arrays import Words
 from ..errors import ContractError
 from ..parameters import Parameters
@@ -15,10 +17,21 @@ from ..primitives.bits import draw_bits
 from ..primitives.rng import Purpose, stream
 from ..spaces import Observation, Spaces, word_count
 
+_RULES = ("spaces", "start", "reset", "step")
+_FOLLOW_FROM_THE_RULES = ("correct_action", "true_model", "single_step")
+
+
+def is_ours(component: object, base: type) -> bool:
+    """A subclass from elsewhere may override methods, which compiled code would not call."""
+    return isinstance(component, base) and type(component).__module__.startswith("lcs_core.")
+
 
 @dataclass(frozen=True)
 class CompiledEpisodes(Parameters, ABC):
     """The parameters are frozen. The episode in progress, for callers of `reset` and `step`, is kept beside them."""
+
+    # The fields of its world, at any depth, that a saved training leaves out: those that no run changes.
+    _unsaved: ClassVar[tuple[str, ...]] = ()
 
     @property
     @abstractmethod
@@ -26,7 +39,11 @@ class CompiledEpisodes(Parameters, ABC):
 
     @abstractmethod
     def start(self, seed: int) -> Any:
-        """A new `@compiled` world: `reset()`, `step(action)` and the packed `observation` that both overwrite."""
+        """A new `@compiled` world: `reset()`, `step(action)` and the packed `observation` that both overwrite.
+
+        Its `score(reward)` is what the step that paid this adds to the run's results: for the measure "accuracy", the
+        full reward if the step was correct, and otherwise 0. For supervised learners it has `correct_action()`.
+        """
 
     def reset(self, seed: int | None = None) -> Observation:
         """Start an episode and return its first observation. A seed starts the random stream anew."""
@@ -49,14 +66,41 @@ class CompiledEpisodes(Parameters, ABC):
             raise ContractError("Call reset() first")
         return vars(self)["_world"]
 
+    def _started(self, seed: int) -> Self:
+        """A copy with a new world of its own, for a run in the compiled loop."""
+        started = copy.copy(self)
+        vars(started)["_world"] = self.start(seed)
+        return started
+
+    def _check_loaded(self, world: Any) -> None:
+        """The world's arrays came from a file. `require` all that kernels rely on."""
+        require(self.spaces.pack(self.spaces.unpack(world.observation)) == world.observation, "observation")
+
 
 @dataclass(frozen=True)
 class CompiledEnvironment(CompiledEpisodes):
     """A built-in one, which can work out what a policy does without playing it."""
 
-    @abstractmethod
-    def evaluate(self, policy_of: PolicyOf) -> dict[str, float]:
-        """The `greedy_*` metrics of a policy."""
+    def __init_subclass__(cls) -> None:
+        """What we know of our task need not hold for a user's subclass that plays by rules of its own."""
+        super().__init_subclass__()
+        if not all(_is_defined_by_us(cls, name) for name in _RULES):
+            for name in _FOLLOW_FROM_THE_RULES:
+                if _is_defined_by_us(cls, name):
+                    setattr(cls, name, None)
+
+    def evaluate(self, policy_of: PolicyOf) -> dict[str, float] | None:
+        """The `greedy_*` metrics of a policy, if they can be worked out."""
+        return None
+
+    def evaluate_policy(self, policy: GreedyPolicy) -> dict[str, float] | None:
+        """The `greedy_*` metrics of a policy, or None if it has to be played."""
+        return self.evaluate(policy.table) if is_ours(self, CompiledEnvironment) else None
+
+
+def _is_defined_by_us(cls: type, name: str) -> bool:
+    owner = next((base for base in cls.__mro__ if name in vars(base)), None)
+    return owner is not None and owner.__module__.startswith("lcs_core.")
 
 
 @functools.lru_cache(maxsize=16)

@@ -2,13 +2,14 @@
 
 import functools
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ..adapters.greedy import PolicyOf
 from ..arrays import Ints, Words
+from ..declarations import ENGINE_REFERENCES, Reference
 from ..errors import ParameterError
 from ..jit import compiled, kernel
 from ..limits import MAX_INPUT_BITS
@@ -16,7 +17,9 @@ from ..parameters import parameter
 from ..primitives.bits import draw_bits, get_bit
 from ..primitives.rng import Purpose, Stream, stream
 from ..spaces import FULL_REWARD, NO_ACTION, Spaces, word_count
-from .base import CompiledEnvironment, settings_of_bits
+from .base import settings_of_bits
+from .noise import NoisyEnvironment
+from .rule_sets import smallest_rule_set
 
 EXACT_BITS = 12
 
@@ -54,7 +57,13 @@ class BooleanState(NamedTuple):
         draw_bits(self.observation, 0, self.length, self.rng)
 
     def step(self, action: int) -> tuple[float, bool, bool]:
-        return FULL_REWARD if action == self.function.answer(self.observation) else 0.0, True, False
+        return FULL_REWARD if action == self.correct_action() else 0.0, True, False
+
+    def score(self, reward: float) -> float:
+        return reward
+
+    def correct_action(self) -> int:
+        return self.function.answer(self.observation)
 
 
 @kernel
@@ -70,8 +79,9 @@ def _count_right(function: Function, inputs: Words, action: Ints, next_memory: I
 
 
 @dataclass(frozen=True, kw_only=True)
-class BooleanTask(CompiledEnvironment):
+class BooleanTask(NoisyEnvironment):
     measure: ClassVar[str] = "accuracy"
+    single_step: ClassVar[bool] = True
 
     bits: int = parameter(6, "Bits that decide the answer", low=1, high=MAX_INPUT_BITS)
     irrelevant_bits: int = parameter(0, "Random bits added to the input", low=0, high=MAX_INPUT_BITS, neutral=True)
@@ -86,9 +96,19 @@ class BooleanTask(CompiledEnvironment):
 
     @functools.cached_property
     def spaces(self) -> Spaces:
-        return Spaces((2,) * (self.bits + self.irrelevant_bits), 2)
+        return Spaces((2,) * (self.bits + self.irrelevant_bits), 2, self._lowest_reward)
 
-    def start(self, seed: int) -> BooleanState:
+    @property
+    def declared_references(self) -> dict[str, Reference]:
+        """Chance and, with clear sensors, the best accuracy."""
+        known = {"random_accuracy": 0.5} if self.sensor_noise else {"random_accuracy": 0.5, "optimal_accuracy": 1.0}
+        return {name: replace(ENGINE_REFERENCES[name], value=value) for name, value in known.items()}
+
+    def correct_action(self) -> int:
+        """The answer to the input that `reset` has drawn."""
+        return int(self._episode().correct_action())
+
+    def _clear_world(self, seed: int) -> BooleanState:
         length = self.spaces.bits
         observation = np.zeros(word_count(length), np.uint64)
         return BooleanState(self.function(), length, observation, stream(seed, Purpose.ENVIRONMENT))
@@ -106,6 +126,9 @@ class Multiplexer(BooleanTask):
     Args:
         bits: Address and data bits together: 3, 6, 11, 20, 37 and so on.
         irrelevant_bits: Random bits added to the input.
+        sensor_noise: The probability that a bit of the input is flipped, anew in each step.
+        reward_noise: The standard deviation of the normal noise on each reward.
+        reward_loss: The probability that a reward is not paid.
 
     Raises:
         InputError: A value has the wrong type, or is outside its range.
@@ -119,6 +142,12 @@ class Multiplexer(BooleanTask):
         if self.bits not in _ADDRESS_BITS:
             raise ParameterError("bits", f"must be one of {', '.join(map(str, _ADDRESS_BITS))}, not {self.bits}")
 
+    @property
+    def declared_references(self) -> dict[str, Reference]:
+        """Also the smallest rule set: a rule for each address, addressed bit and answer."""
+        size = None if self._is_noisy else 4 * 2 ** _ADDRESS_BITS[self.bits]
+        return super().declared_references | smallest_rule_set(size)
+
     def function(self) -> Function:
         return Function(_ADDRESS_BITS[self.bits], 0, 0)
 
@@ -131,6 +160,9 @@ class AtLeast(BooleanTask):
         bits: The bits that are counted.
         k: The threshold, at most `bits`.
         irrelevant_bits: Random bits added to the input.
+        sensor_noise: The probability that a bit of the input is flipped, anew in each step.
+        reward_noise: The standard deviation of the normal noise on each reward.
+        reward_loss: The probability that a reward is not paid.
 
     Raises:
         InputError: A value has the wrong type, or is outside its range.

@@ -2,7 +2,6 @@
 
 import contextlib
 import enum
-import gc
 import inspect
 import re
 import sys
@@ -54,14 +53,7 @@ def _provide(kernel: Callable[..., Any], overload: codegen.Overload) -> None:
 def _compile(overload: codegen.Overload) -> None:
     while registry.kernels:
         codegen.register(registry.kernels.pop())
-    # The compiler makes millions of objects, most of which live until it ends. Searching them meanwhile is wasted.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        overload.compile()
-    finally:
-        if was_collecting:
-            gc.enable()
+    overload.compile()
 
 
 def _fingerprint(kernel: Callable[..., Any], overload: codegen.Overload) -> Fingerprint:

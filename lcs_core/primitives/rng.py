@@ -17,6 +17,7 @@ class Purpose(IntEnum):
     AGENT = 0
     ENVIRONMENT = 1
     EVALUATION = 2
+    NOISE = 3
 
 
 @kernel

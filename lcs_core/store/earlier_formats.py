@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from ..declarations import Declarations, Metric, declared_metrics_of, symbols_of
+from ..declarations import Declarations, Metric, declared_metrics_of, neutral_values_of, symbols_of
 from ..parameters import fields_of
 from .schema import built_in_classes
 from .stages import Goal, Stage
@@ -58,7 +58,9 @@ def declarations_for(target: str, parameters: Mapping[str, Any]) -> Declarations
 def _of_class(cls: Any, idle: tuple[str, ...], ranking_metric: str | None) -> Declarations:
     fields = fields_of(cls)
     defaults = {name: field.default for name, field in fields.items() if not isinstance(field.default, dict)}
-    return Declarations(declared_metrics_of(cls), defaults, symbols_of(fields), idle, ranking_metric)
+    return Declarations(
+        declared_metrics_of(cls), defaults, symbols_of(fields), idle, ranking_metric, neutral=neutral_values_of(fields)
+    )
 
 
 @functools.lru_cache(maxsize=1024)

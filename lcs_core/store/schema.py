@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 import lcs_core
 
+from ..parameters import fields_of, with_neutral_values
+from ..settings import Record
 from ..training.protocol import full_protocol_values
 from .seeds import Seeds
 
@@ -20,7 +22,7 @@ FORMAT = 3
 
 MARKER = "store.json"
 ASSETS = "assets"
-MAP_SOURCE = "map:"  # among a plan's sources, before the path of a map file
+MAP_SOURCE = "map:"  # among a plan's sources, before the path of an environment's input file
 SHARES = "shares"
 METADATA_KEY = b"lcs"
 
@@ -50,18 +52,21 @@ class Component(NamedTuple):
     label: str
     target: str  # the class or function to call with the parameters
     revision: str
-    parameters: dict[str, Any]  # a grid's `cells` is the checksum of the asset that holds them
+    parameters: dict[str, Any]  # one that is `stored` is the checksum of the asset that holds its text
     code: str | None = None  # the checksum of the asset that holds a plug-in's source
-    path: str | None = None  # the map file that the cells came from
+    path: str | None = None  # the file that the task was read from
     corrections: Sequence[str] = ()  # of a plug-in: the built-ins' corrected defaults that held when it was planned
+    stored: Sequence[str] = ()  # the parameters that an environment's `input_files` fill, the task's own first
+    other_paths: Sequence[tuple[str, str]] = ()  # the key and the path of each further one of those files
 
     @property
     def is_built_in(self) -> bool:
         return self.target in built_in_classes() and self.code is None
 
     @property
-    def is_grid(self) -> bool:
-        return self.target == "lcs_core.GridWorld"
+    def stored_assets(self) -> dict[str, str]:
+        """The file name under ASSETS of each stored parameter."""
+        return {name: f"{self.parameters[name]}.txt" for name in self.stored}
 
     @property
     def code_revision(self) -> str:
@@ -75,15 +80,16 @@ class Component(NamedTuple):
     @property
     def assets(self) -> list[str]:
         """File names under ASSETS."""
-        maps = [f"{self.parameters['cells']}.txt"] if self.is_grid else []
-        return maps + ([f"{self.code}.zip"] if self.code else [])
+        return [*self.stored_assets.values(), *([f"{self.code}.zip"] if self.code else [])]
 
     def to_json(self) -> str:
         return json.dumps(self._asdict())
 
     @classmethod
     def from_json(cls, text: str) -> "Component":
-        return cls(**json.loads(text))
+        values = json.loads(text)
+        before_format_3 = {"stored": ["cells"]} if values["target"] == "lcs_core.GridWorld" else {}
+        return cls(**before_format_3 | values)
 
 
 class Planned(NamedTuple):
@@ -126,7 +132,8 @@ def flat_parameters(
     protocol: str | None = None,
 ) -> dict[str, Any]:
     """Every setting under its name on the command line, such as "algorithm.tau". `protocol` is as a plan has it."""
-    origin = {"path": env.path} if env.path else {}
+    origin = ({"path": env.path} if env.path else {}) | dict(env.other_paths)
+    record = with_neutral_values(fields_of(Record), record)
     groups = {"algorithm": algorithm.parameters, "env": env.parameters | origin, "budget": budget, "record": record}
     flat = {f"{group}.{name}": value for group, values in groups.items() for name, value in values.items()}
     if protocol:

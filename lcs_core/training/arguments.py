@@ -16,7 +16,7 @@ def check_arguments(algorithm: Any, environment: Any, budget: Any, record: Any) 
             f"GridWorld({environment if isinstance(environment, str) else 'woods1'!r})",
         ),
     ):
-        if isinstance(value, type) and not _is_bound(getattr(value, method, None)):
+        if isinstance(value, type):
             raise InputError(f"The {name} must be an instance, and not the class: write {value.__name__}()")
         if not hasattr(value, method):
             raise InputError(f"The {name} must be an object such as {example}, with {method}(), not {value!r}")
@@ -28,9 +28,3 @@ def check_arguments(algorithm: Any, environment: Any, budget: Any, record: Any) 
     ):
         if value and not isinstance(value, kind):
             raise InputError(f"The {name} must be one such as {example}, not {value!r}")
-
-
-def _is_bound(method: Any) -> bool:
-    """A class whose method is a class method or a static one can stand for an instance."""
-    code = getattr(method, "__code__", None)
-    return hasattr(method, "__self__") or (code is not None and code.co_varnames[:1] != ("self",))

@@ -100,13 +100,19 @@ class History:
 
         return curve(totals[:, 0]), curve(totals[:, 1])
 
-    def performance(self, measure: str, scored: bool) -> tuple[dict[str, float], dict[str, Curve]]:
-        """The metrics and curves that suit an environment's measure. Those of unscored episodes are `explore_*`."""
+    def performance(
+        self, measure: str, scored: bool, answers_midway: bool = False
+    ) -> tuple[dict[str, float], dict[str, Curve]]:
+        """The metrics and curves that suit an environment's measure. Those of unscored episodes are `explore_*`.
+
+        Accuracy is a share of episodes or, where they have answers midway, of steps.
+        """
         final, (steps, returns) = self.final_means(), self.curves()
         metrics, curves = {"steps": final.steps}, {"steps": steps}
         if measure == "accuracy":
-            metrics["accuracy"] = final.reward / FULL_REWARD
-            curves = {"accuracy": returns._replace(values=returns.values / FULL_REWARD)}
+            final_answers, answers = (final.steps, steps.values) if answers_midway else (1, 1)
+            metrics["accuracy"] = final.reward / final_answers / FULL_REWARD
+            curves = {"accuracy": returns._replace(values=returns.values / answers / FULL_REWARD)}
         elif measure != "steps":
             metrics["return"], curves = final.reward, {"return": returns, "steps": steps}
         of_metric, of_curve = ("final_", "") if scored else ("explore_", "explore_")

@@ -20,7 +20,7 @@ class Log(NamedTuple):
     """The counters of one kind of episode, and their values at the end of each that the history has yet to take."""
 
     clock: Scalars
-    totals: Floats  # (LOG_SIZE, 3): steps, reward and truncated episodes
+    totals: Floats  # (LOG_SIZE, 3): steps, reward as the world scores it, and truncated episodes
 
 
 def new_log() -> Log:
@@ -62,11 +62,13 @@ def advance(agent: Any, world: Any, explore: Log, exploit: Log, orders: Orders) 
             world.reset()
         for _ in range(steps):
             action = agent.act(world.observation)
-            reward, terminated, truncated = (0.0, False, False) if action == NO_ACTION else world.step(action)
+            reward, terminated, truncated = 0.0, False, False
+            if action != NO_ACTION:
+                reward, terminated, truncated = world.step(action)
+                clock.reward += world.score(reward)
             room -= 1
             clock.steps += 1
             clock.episode_steps += 1
-            clock.reward += reward
             truncated = not terminated and (truncated or clock.episode_steps >= longest)
             agent.learn(reward, world.observation, terminated, truncated)
             if terminated or truncated:

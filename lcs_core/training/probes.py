@@ -1,17 +1,13 @@
 """The measurements that are taken along a run and at its end."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from ..adapters import greedy
-from ..envs.base import CompiledEnvironment
-from ..primitives.rng import Purpose, derive_seed
-from ..result import Curve
-from .pairing import is_ours
+from ..result import Curve, Rule
 
 
 @dataclass
@@ -57,12 +53,21 @@ class Probe:
         return {name: Curve(self.axis, self.every, end, np.array(each, np.float64)) for name, each in values.items()}
 
 
-def evaluator(agent: Any, environment: Any, seed: int, max_steps: int) -> Callable[[], dict[str, float]] | None:
-    """The function that gives the `greedy_*` metrics, if the agent has a greedy policy."""
-    policy_of = greedy.greedy_policy(agent, environment.spaces)
-    if policy_of is None:
-        return None
-    if is_ours(environment, CompiledEnvironment):
-        return lambda: environment.evaluate(policy_of)
-    rollout_seed = derive_seed(seed, Purpose.EVALUATION)
-    return lambda: greedy.roll_out(policy_of, environment, rollout_seed, max_steps)
+@dataclass
+class Populations:
+    """The agent's rules after every so many episodes. It falls due as a probe does."""
+
+    axis: ClassVar[str] = "episode"
+
+    every: int
+    read: Callable[[], Sequence[Rule]]
+    taken: int = 0
+    rules: list[Rule] = field(default_factory=list)
+
+    @property
+    def due(self) -> int:
+        return (self.taken + 1) * self.every
+
+    def take(self) -> None:
+        self.rules += [rule.with_details(episode=self.due) for rule in self.read()]
+        self.taken += 1

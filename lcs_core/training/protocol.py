@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from ..abilities import AlgorithmAbilities
 from ..errors import InputError
 from ..limits import MAX_EPISODES
 from ..parameters import Parameters, fields_of, parameter, with_neutral_values, without_neutral_values
@@ -18,10 +19,21 @@ class TrainingProtocol(Parameters):
 
     name: ClassVar[str]
 
+    condense_after: int | None = parameter(
+        None, "After so many explore episodes, the GA only reproduces", low=1, high=MAX_EPISODES, neutral=True
+    )
+
 
 @dataclass(frozen=True, kw_only=True)
 class ContinuousProtocol(TrainingProtocol):
-    """The agent explores and learns in every episode, and all are scored (Wilson 1994). It has no parameters."""
+    """The agent explores and learns in every episode, and all are scored (Wilson 1994).
+
+    Args:
+        condense_after: The explore episodes after which the GA only reproduces, without crossover or mutation.
+
+    Raises:
+        InputError: A value has the wrong type, or is outside its range.
+    """
 
     name: ClassVar[str] = "continuous"
 
@@ -56,6 +68,7 @@ class AlternateProtocol(ExploitingProtocol):
         learn: Whether the agent goes on updating its estimates in exploit episodes.
         cover: Whether it covers in them. By default, only if it learns. One that does not cover takes a uniform action
             where nothing matches.
+        condense_after: The explore episodes after which the GA only reproduces, without crossover or mutation.
 
     Raises:
         InputError: A value has the wrong type.
@@ -76,6 +89,7 @@ class FinalProtocol(ExploitingProtocol):
         learn: Whether the agent goes on updating its estimates in them.
         cover: Whether it covers in them. By default, only if it learns. One that does not cover takes a uniform action
             where nothing matches.
+        condense_after: The explore episodes after which the GA only reproduces, without crossover or mutation.
 
     Raises:
         InputError: A value has the wrong type, or is outside its range.
@@ -94,9 +108,7 @@ PROTOCOLS = {kind.name: kind for kind in (ContinuousProtocol, AlternateProtocol,
 def protocol_for(algorithm: object, protocol: TrainingProtocol | None = None) -> TrainingProtocol:
     """`protocol`, or else the algorithm's `default_protocol`, or else the continuous one."""
     if protocol is None:
-        # An algorithm may use that name for something of its own.
-        default = getattr(algorithm, "default_protocol", None)
-        protocol = default if isinstance(default, TrainingProtocol) else ContinuousProtocol()
+        protocol = AlgorithmAbilities.of(algorithm).default_protocol or ContinuousProtocol()
     if type(protocol) not in PROTOCOLS.values():
         known = ", ".join(f"{kind.__name__}()" for kind in PROTOCOLS.values())
         raise InputError(f"protocol must be one of {known}, not {protocol!r}")

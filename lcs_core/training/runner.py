@@ -1,26 +1,31 @@
 """A run: drive the loop in stretches, and take measurements between them."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
+from ..abilities import AgentAbilities, AlgorithmAbilities, EnvironmentAbilities, Numbers
 from ..adapters.compiled_agent import CompiledAgent
+from ..adapters.greedy import GreedyPolicy, greedy_policy
 from ..adapters.plug_in_agent import adopted
-from ..adapters.python_agent import check_exploits
+from ..adapters.python_agent import check_condenses, check_exploits
+from ..adapters.supervision import check_labels
+from ..envs.base import is_ours
+from ..envs.task import check_same_spaces, instances_of
 from ..errors import ContractError, InputError
-from ..interfaces import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of, references_of
+from ..interfaces import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of
 from ..limits import MAX_EPISODES, MAX_SEED, MAX_STEPS
-from ..parameters import Field
+from ..parameters import Field, held_back
 from ..paths import user_path
 from ..primitives.rng import Purpose, derive_seed
-from ..result import Result, plain_rule
+from ..result import Result, Rule, plain_rule
 from ..settings import Budget, Record
 from .arguments import check_arguments
 from .history import History
 from .loop import Orders, new_log
-from .pairing import Pairing, is_ours
-from .probes import Probe, evaluator
+from .pairing import ASKS_PLUG_INS, Pairing
+from .probes import Populations, Probe
 from .protocol import AlternateProtocol, ExploitingProtocol, FinalProtocol, TrainingProtocol, protocol_for
 from .saving import contents
 from .trace import TracedStep, Tracer
@@ -69,14 +74,20 @@ class Training:
         self._algorithm, self._seed = algorithm, SEED.coerce(seed)
         self._budget, self._record = (budget or Budget()).for_algorithm(algorithm), record or Record()
         self._protocol = protocol = protocol_for(algorithm, protocol)
-        check_curves(self._record, self._budget, protocol, hasattr(algorithm, "monitor"))
+        self._of_algorithm = AlgorithmAbilities.of(algorithm)
+        check_curves(self._record, self._budget, protocol, self._of_algorithm.monitor is not None)
         self._alternates = isinstance(protocol, AlternateProtocol)
         self._final_episodes = protocol.exploit_episodes if isinstance(protocol, FinalProtocol) else 0
         self._exploit_mode = EXPLORE
-        self.agent: Any = algorithm.build(environment.spaces, self._seed)
-        self._driven = adopted(self.agent, environment.spaces)
+        instances = instances_of(environment, self._seed)
+        self.agent: Any = algorithm.build(instances[0].spaces, self._seed)
+        self._driven = adopted(self.agent, instances[0].spaces)
+        self._abilities = AgentAbilities.of(self.agent)
+        self._condense_after = protocol.condense_after  # until that has been done
+        if protocol.condense_after:
+            check_condenses(self._abilities, algorithm)
         if isinstance(protocol, ExploitingProtocol):
-            check_exploits(self.agent, algorithm, protocol.name)
+            check_exploits(self._abilities, algorithm, protocol.name)
             self._exploit_mode = EXPLOIT if protocol.learn else FROZEN
             if isinstance(self.agent, CompiledAgent):
                 self.agent._cover_in_exploit_episodes(protocol.covers)
@@ -87,7 +98,10 @@ class Training:
         self._exploited = History(self._record.bin, end, of_all=self._final_episodes > 0)
         self._moves = 0
         self._probes: dict[str, Probe] = {}
-        self._enter(environment)
+        self._populations = Populations(self._record.population_every or 2 * MAX_STEPS, self._rules)
+        self._asks_plug_ins = ASKS_PLUG_INS not in held_back()
+        self._check_labels(instances)
+        self._enter(environment, instances)
 
     @property
     def algorithm(self) -> Algorithm:
@@ -96,7 +110,12 @@ class Training:
 
     @property
     def environment(self) -> Environment:
-        """Where the agent is now."""
+        """The one that the run was given, or has been moved to."""
+        return self._environment
+
+    @property
+    def instance(self) -> Environment:
+        """Where the agent is now: `environment`, or one of its `instances`, such as the map after a change."""
         environment: Environment = self._pairing.environment
         return environment
 
@@ -145,11 +164,12 @@ class Training:
         """
         now, explore, exploit = self._now(), self._explore.clock, self._exploit.clock
         at_the_end = now["step"] == self._budget.steps or now["episode"] == self._budget.episodes
-        measure, exploits = measure_of(self.environment), self._exploit_mode != EXPLORE
+        pairing, exploits = self._pairing, self._exploit_mode != EXPLORE
+        measure = measure_of(self.instance)
         scored = self._exploited if exploits else self._explored
-        metrics, curves = scored.performance(measure, scored=True)
+        metrics, curves = scored.performance(measure, True, pairing.answers_midway)
         if exploits:
-            unscored_metrics, unscored_curves = self._explored.performance(measure, scored=False)
+            unscored_metrics, unscored_curves = self._explored.performance(measure, False, pairing.answers_midway)
             metrics |= {"final_truncated": scored.final_means().truncated} | unscored_metrics
             metrics["exploit_episodes"] = exploit["episodes"]
             curves |= unscored_curves
@@ -158,18 +178,18 @@ class Training:
                 probe.close(now)
             _add(curves, probe.curves(now), "curve")
         evaluate = self._evaluate if self._record.greedy else None
-        for source in (self._monitor, evaluate, getattr(self.agent, "metrics", None)):
+        for source in (self._monitor, evaluate, self._abilities.metrics, pairing.metrics):
             _add(metrics, source() if source else {}, "metric")
-        rules = self.agent.rules() if self._record.population and hasattr(self.agent, "rules") else ()
         return Result(
             episodes=now["episode"],
             total_steps=int(explore["steps"] + exploit["steps"]),
             truncated_episodes=int(explore["truncated"] + exploit["truncated"]),
             metrics={name: float(value) for name, value in metrics.items()},
-            references=references_of(self.environment),
+            references=pairing.references(self._budget.max_episode_steps),
             curves=curves,
-            rules=tuple(map(plain_rule, rules)),
+            rules=self._rules() if self._record.population else (),
             unfinished_steps=int(explore["episode_steps"]),
+            earlier_rules=tuple(self._populations.rules),
         )
 
     def move_to(self, environment: Environment) -> None:
@@ -181,19 +201,14 @@ class Training:
         Raises:
             InputError: It differs in one of those, or the algorithm refuses it. The run is then as it was.
         """
-        old, new = self.environment, environment
-        for what, before, after in (
-            ("features", old.spaces.features, new.spaces.features),
-            ("actions", old.spaces.actions, new.spaces.actions),
-            ("measure", measure_of(old), measure_of(new)),
-        ):
-            if before != after:
-                raise InputError(f"The agent cannot move to an environment with the {what} {after}, from {before}")
-        if hasattr(self._algorithm, "review"):
-            self._algorithm.review(environment)
+        instances = instances_of(environment, self._seed)
+        check_same_spaces(self.instance, instances[0])
+        self._check_labels(instances)
+        if self._of_algorithm.review:
+            self._of_algorithm.review(environment)
         self._play(None, self.episodes + bool(self._explore.clock["episode_steps"]))
         self._moves += 1
-        self._enter(environment)
+        self._enter(environment, instances)
 
     def trace(self, episode: int | None = None, *, exploit: bool = False) -> tuple[TracedStep, ...]:
         """Play on to an episode, and play it step by step. The run is the same as if it had been advanced.
@@ -214,7 +229,7 @@ class Training:
             raise InputError(f"Episode {number:,} is over already; the next one is {ended + 1:,}")
         if exploit and not self._alternates and number > self._final_episodes:
             raise InputError(f"protocol={self._protocol.name} has {self._final_episodes or 'no'} exploit episodes")
-        tracer = Tracer(self._pairing, self.agent)
+        tracer = Tracer(lambda: self._pairing, self._abilities)
         if exploit:
             steps, episodes = (None, number) if self._alternates else (self._budget.steps, self._budget.episodes)
             self._play(steps, episodes, number - 1)
@@ -260,25 +275,65 @@ class Training:
         training: Self = contents.load(cls, user_path(path), algorithm, environment)
         return training
 
+    def _draw(self, steps: Sequence[TracedStep]) -> str | None:
+        """The environment's picture of an episode that has just been traced, if it draws one."""
+        draw = self._pairing.task.draw_episode
+        return draw(steps, self._greedy_policy()) if draw else None
+
     def _take_in_edits(self) -> None:
         if is_ours(self._driven, CompiledAgent):
             self._driven._take_in_edits()
 
-    def _enter(self, environment: Environment) -> None:
-        algorithm, agent, record, probes = self._algorithm, self.agent, self._record, self._probes
-        self._evaluate = evaluator(self._driven, environment, self._seed, self._budget.max_episode_steps)
-        self._monitor = algorithm.monitor(agent, environment) if hasattr(algorithm, "monitor") else None
+    def _check_labels(self, instances: Mapping[int, Environment]) -> None:
+        if self._abilities.learn_label:
+            for instance in instances.values():
+                check_labels(self._algorithm, EnvironmentAbilities.of(instance))
+
+    def _enter(self, environment: Environment, instances: dict[int, Environment]) -> None:
+        self._environment, self._coming = environment, instances
+        self._begin(max(self.episodes - 1, 0))
+
+    def _begin(self, episodes: int) -> None:
+        """Make the changes that come before the explore episode that follows so many."""
+        if due := [start for start in self._coming if start <= episodes]:
+            self._pair(self._coming[due[-1]], due[-1])
+            self._coming = {start: instance for start, instance in self._coming.items() if start > episodes}
+        if self._condense_after and self._condense_after <= episodes and self._abilities.condense:
+            self._abilities.condense()
+            self._condense_after = None
+
+    def _pair(self, instance: Environment, start: int) -> None:
+        abilities, record, probes = self._abilities, self._record, self._probes
+        self._policy_of = greedy_policy(self._driven, instance.spaces)
+        self._evaluate = self._greedy_metrics if self._policy_of else None
+        self._monitor = self._of_algorithm.monitor(self.agent, instance) if self._of_algorithm.monitor else None
         if self._monitor and "monitor" not in probes:
             probes["monitor"] = Probe("step", record.step_bin, dict, taken=self.steps // record.step_bin)
-        if record.diagnostics and hasattr(agent, "diagnostics") and "diagnostics" not in probes:
-            probes["diagnostics"] = Probe("episode", record.bin, agent.diagnostics(), repeatable=False)
-        if record.greedy_every and self._evaluate:
-            probes.setdefault("greedy", Probe("episode", record.greedy_every, dict)).measure = self._evaluate
         if "monitor" in probes:
             probes["monitor"].measure = self._monitor or dict
-        # No seed is as large as that of a moved run, so its episodes are not those of another run.
-        world_seed = derive_seed(self._seed + (self._moves << 64), Purpose.ENVIRONMENT)
-        self._pairing = Pairing(self._driven, environment, world_seed, self._exploit_mode != EXPLORE)
+        if record.diagnostics and abilities.diagnostics and "diagnostics" not in probes:
+            probes["diagnostics"] = Probe("episode", record.bin, abilities.diagnostics(), repeatable=False)
+        if record.greedy_every and self._evaluate:
+            probes.setdefault("greedy", Probe("episode", record.greedy_every, self._evaluate))
+        # No seed is as large as that after a move or a change, so its episodes are not those of another run.
+        world_seed = derive_seed(self._seed + (self._moves << 64) + (start << 128), Purpose.ENVIRONMENT)
+        exploits = self._exploit_mode != EXPLORE
+        self._pairing = Pairing(self._driven, abilities, instance, world_seed, exploits, self._asks_plug_ins)
+
+    def _greedy_policy(self) -> GreedyPolicy | None:
+        """As the agent is now."""
+        if self._policy_of is None:
+            return None
+        return GreedyPolicy(self._policy_of, self.instance.spaces, self._budget.max_episode_steps)
+
+    def _greedy_metrics(self) -> Numbers:
+        policy = self._greedy_policy()
+        return self._pairing.evaluate(policy, self._seed) if policy else {}
+
+    def _rules(self) -> tuple[Rule, ...]:
+        rules = tuple(map(plain_rule, self._abilities.rules())) if self._abilities.rules else ()
+        reword = self._pairing.task.reword_rule
+        return tuple(plain_rule(reword(rule)).with_details(**rule.details) for rule in rules) if reword else rules
 
     def _now(self) -> dict[str, int]:
         return {"step": self.steps, "episode": self.episodes}
@@ -301,17 +356,22 @@ class Training:
             is_spent = any(now[axis] >= budget[axis] for axis in now)
             final_episodes = self._final_episodes if is_spent else 0
             stop = dict(end) if is_spent else {axis: min(end[axis], budget[axis]) for axis in end}
-            for probe in self._probes.values():
-                if now[probe.axis] == probe.due and exploited >= self._alternates * now["episode"]:
-                    probe.take()
-                if final_episodes and self._exploit.clock["steps"] == 0:
+            readers: list[Probe | Populations] = [*self._probes.values(), self._populations]
+            for reader in readers:
+                if now[reader.axis] == reader.due and exploited >= self._alternates * now["episode"]:
+                    reader.take()
+                stop[reader.axis] = min(stop[reader.axis], reader.due)
+            if final_episodes and self._exploit.clock["steps"] == 0:
+                for probe in self._probes.values():
                     probe.close(now)  # these curves are of the training, which ends here
-                stop[probe.axis] = min(stop[probe.axis], probe.due)
             if exploited < self._alternates * now["episode"] + final_episodes:
                 if exploited >= last_exploit_episode:
                     return
             elif any(now[axis] >= end[axis] for axis in now):
                 return
+            else:
+                self._begin(now["episode"])
+            stop["episode"] = min(stop["episode"], *self._coming, self._condense_after or MAX_STEPS)
             orders = Orders(
                 exploit_mode=self._exploit_mode,
                 alternates=self._alternates,
@@ -371,7 +431,9 @@ def check_curves(record: Record, budget: Budget, protocol: TrainingProtocol, has
     """Raise `InputError` if a curve of such a run could outgrow memory."""
     record.check_size(budget, has_step_curves)
     if isinstance(protocol, FinalProtocol):
-        replace(record, greedy_every=0).check_size(Budget(episodes=protocol.exploit_episodes), False)
+        replace(record, greedy_every=0, population_every=0).check_size(
+            Budget(episodes=protocol.exploit_episodes), False
+        )
 
 
 def _add(known: dict[str, Any], new: Mapping[str, Any], kind: str) -> None:

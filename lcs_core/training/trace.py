@@ -1,11 +1,12 @@
 """An episode, step by step."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..adapters.python_agent import knows_modes
+from ..abilities import AgentAbilities
 from ..interfaces import EXPLORE
 from ..result import Action, Choice, Rule
-from ..spaces import Observation
+from ..spaces import NO_ACTION, Observation
 from .pairing import Pairing
 
 
@@ -19,8 +20,8 @@ class TracedStep(NamedTuple):
         action: What it did.
         reward: What the environment paid.
         terminated: Whether the step ended the task.
-        position: On a map, the row and column before the step, from 0; otherwise None.
-        next_position: Those after it.
+        position: The environment's `position()` before the step, or None. On a map, the row and column from 0.
+        next_position: That after it.
     """
 
     observation: Observation
@@ -36,9 +37,9 @@ class TracedStep(NamedTuple):
 class Tracer:
     """Stands between the loop and the agent, and notes what passes."""
 
-    def __init__(self, pairing: Pairing, agent: Any) -> None:
+    def __init__(self, pairing: Callable[[], Pairing], abilities: AgentAbilities) -> None:
         self.steps: list[TracedStep] = []
-        self._pairing, self._agent = pairing, agent
+        self._pairing, self._abilities = pairing, abilities
         self._player: Any = None
         self._hears = True  # an agent that knows no modes takes no part in an exploit episode
 
@@ -47,19 +48,21 @@ class Tracer:
         return self
 
     def set_episode_mode(self, mode: int) -> None:
-        self._hears = mode == EXPLORE or knows_modes(self._agent)
+        self._hears = mode == EXPLORE or self._abilities.set_episode_mode is not None
         self._player.set_episode_mode(mode)
 
     def act(self, observation: Any) -> Any:
-        pairing = self._pairing
-        action = self._player.act(observation)
-        explains = self._hears and hasattr(self._agent, "explain_choice")
-        match_set, values = self._agent.explain_choice() if explains else Choice((), {})
-        self._before = pairing.observation(), tuple(match_set), dict(values), action, pairing.position()
+        action, explain = self._player.act(observation), self._abilities.explain_choice
+        match_set, values = explain() if explain and self._hears else Choice((), {})
+        self._before = self._pairing().observation(), tuple(match_set), dict(values), int(action), self._position()
         return action
 
     def learn(self, reward: float, observation: Any, terminated: bool, truncated: bool) -> None:
         seen, match_set, values, action, position = self._before
-        after = self._pairing.position()
-        self.steps.append(TracedStep(seen, match_set, values, int(action), reward, terminated, position, after))
+        paid = 0.0 if action == NO_ACTION else self._pairing().paid(reward)
+        self.steps.append(TracedStep(seen, match_set, values, action, paid, terminated, position, self._position()))
         self._player.learn(reward, observation, terminated, truncated)
+
+    def _position(self) -> tuple[int, int] | None:
+        position = self._pairing().task.position
+        return position() if position else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..declarations import Metric
-from ..envs.grid.knowledge import is_plain_grid
+from ..envs.task import true_model_of
 from ..interfaces import Environment
 from ..settings import Budget
 from ..spaces import Spaces
@@ -53,7 +53,7 @@ class YACS(YACSParameters):
         return YACSAgent(self, spaces, seed)
 
     def monitor(self, agent: YACSAgent, environment: Environment) -> Callable[[], dict[str, float]]:
-        """The reading that is taken along the run: `classifiers` and, on a map, `knowledge`."""
-        if not is_plain_grid(environment):
+        """The reading that is taken along the run: `classifiers` and, where the true model is known, `knowledge`."""
+        if (model := true_model_of(environment)) is None:
             return lambda: {"classifiers": agent.size}
-        return Monitor(agent, environment).read
+        return Monitor(agent, model.examiner()).read

@@ -1,15 +1,13 @@
 """What YACS assumes of a world (section 6), and what to tell the user where that does not hold."""
 
-from ..envs.boolean import BooleanTask
-from ..envs.grid.knowledge import is_plain_grid, look_alikes
-from ..envs.grid.world import GridWorld
+from ..envs.task import is_single_step, true_model_of
 from ..interfaces import Environment
 
 
 def warnings_for(environment: Environment, max_situations: int) -> list[str]:
-    if is_plain_grid(environment):
-        return [*look_alikes(environment, "YACS"), *_slips(environment), *_crowding(environment, max_situations)]
-    if isinstance(environment, BooleanTask):
+    if model := true_model_of(environment):
+        return [*model.obstacles("YACS"), *_crowding(model.situations, max_situations)]
+    if is_single_step(environment):
         return [
             "YACS learns how actions change the situation, and values situations by their rewards. In a single-step "
             "task an answer changes nothing, so its model is trivial and its accuracy stays at chance."
@@ -21,21 +19,11 @@ def warnings_for(environment: Environment, max_situations: int) -> list[str]:
     ]
 
 
-def _slips(world: GridWorld) -> list[str]:
-    if world.slip == 0:
+def _crowding(situations: int, max_situations: int) -> list[str]:
+    if situations <= max_situations:
         return []
+    shown = f"{situations:,}" if situations < 10**9 else f"about 2^{situations.bit_length() - 1}"
     return [
-        f"YACS cannot keep a complete model, because moves slip (slip={world.slip:g}) and it takes every surprise for "
-        "a fault in a classifier. Knowledge is measured against the moves as they are without a slip."
-    ]
-
-
-def _crowding(world: GridWorld, max_situations: int) -> list[str]:
-    views = len(world.layout.distinct_views[0])
-    if views << world.irrelevant_bits <= max_situations:
-        return []
-    settings = f" under 2^{world.irrelevant_bits} settings of the irrelevant bits" if world.irrelevant_bits else ""
-    return [
-        f"YACS remembers at most max_situations={max_situations} situations, and this world has more: {views:,} views"
-        f"{settings}. It tests conflicts on those that it remembers, and its policy can only plan through them."
+        f"YACS remembers at most max_situations={max_situations} situations, and this world has more: {shown}. "
+        "It tests conflicts on those that it remembers, and its policy can only plan through them."
     ]

@@ -1,7 +1,7 @@
-"""The readings that are taken along a run on a map."""
+"""The readings that are taken along a run in a world whose true model is known."""
 
-from ..envs.grid.knowledge import Examiner
-from ..envs.grid.world import GridWorld
+from typing import Any
+
 from .agent import YACSAgent
 from .classifiers import model_of
 
@@ -9,8 +9,8 @@ from .classifiers import model_of
 class Monitor:
     """Most readings find the classifiers and their traces as the last one did, and then knowledge is the same too."""
 
-    def __init__(self, agent: YACSAgent, world: GridWorld) -> None:
-        self._agent, self._examiner = agent, Examiner(world)
+    def __init__(self, agent: YACSAgent, examiner: Any) -> None:
+        self._agent, self._examiner = agent, examiner
         self._edition = self._slots_in_use = 0
         self._traces = b""
         self._reading: dict[str, float] = {}

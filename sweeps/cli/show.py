@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from lcs_core import GridWorld, InputError
-from lcs_core.envs.grid.text import describe, describe_memoryless
+from lcs_core import InputError
+from lcs_core.abilities import EnvironmentAbilities
+from lcs_core.declarations import declared_references_of
+from lcs_core.envs.task import instances_of
 from lcs_core.interfaces import measure_of, references_of
 from lcs_core.paths import user_path
 
@@ -34,13 +36,14 @@ def main(arguments: Namespace) -> bool:
     if not what.startswith(("env=", "env.")):
         parsed.settings.update({"env": "map", "env.path": what} if _is_file(catalog, what) else {"env": what})
     for _, variant in named_variants(Options(catalog), parsed, ["env"]):
-        if arguments.memoryless and not isinstance(variant.instance, GridWorld):
+        abilities = EnvironmentAbilities.of(variant.instance)
+        if arguments.memoryless and not abilities.describe_memoryless:
             raise InputError(f"--memoryless is only for a map, and {variant.component.label} is none")
         say(f"{variant.component.path or variant.component.label}\n")
         with as_bad_input(what), importing_from(variant.pack):
-            say(describe(variant.instance) if isinstance(variant.instance, GridWorld) else _outline(variant.instance))
-        if arguments.memoryless:
-            say("\n" + describe_memoryless(variant.instance))
+            say(abilities.describe() if abilities.describe else _outline(variant.instance))
+            if arguments.memoryless and abilities.describe_memoryless:
+                say("\n" + abilities.describe_memoryless())
     return True
 
 
@@ -60,4 +63,9 @@ def _outline(environment: Any) -> str:
     spaces = environment.spaces
     lines = [f"Features: {len(spaces.features)}, in {spaces.bits} bits", f"Actions: {spaces.actions}"]
     lines += [f"Judged by: {measure_of(environment)}"]
-    return "\n".join(lines + [f"{name}: {value:g}" for name, value in references_of(environment).items()])
+    figures = {name: each.value for name, each in declared_references_of(environment).items()}
+    first = instances_of(environment, 0)[0]
+    if EnvironmentAbilities.of(first).references:
+        first.reset(seed=0)  # they may be of what a seed draws
+    figures |= references_of(first)
+    return "\n".join(lines + [f"{name}: {value:g}" for name, value in figures.items() if value is not None])

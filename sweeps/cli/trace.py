@@ -3,23 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from lcs_analysis.frames.results import Results
 from lcs_analysis.frames.swept_settings import matching
-from lcs_core import GridWorld, InputError, Training
-from lcs_core.adapters.greedy import greedy_policy
-from lcs_core.adapters.plug_in_agent import adopted
+from lcs_core import InputError
 from lcs_core.errors import count
-from lcs_core.spaces import word_count
 from lcs_core.store.reader import Store
-from lcs_core.training.trace import TracedStep
 
 from ..components.trust import Trust
 from ..terminal.configurations import show_configurations
 from ..terminal.display import say
-from ..terminal.episode import path_picture, policy_picture, step_lines
+from ..terminal.episode import step_lines
 from ..worker.replayed import replayed
 from . import flags
 
@@ -57,13 +52,13 @@ def main(arguments: Namespace) -> bool:
     steps = training.trace(number, exploit=arguments.exploit)
     say(f"Configuration {config_id}, seed {seed}, protocol={training.protocol.name}: {kind} {number:,}\n")
     for index, step in enumerate(steps[: arguments.steps], 1):
-        say("\n".join(step_lines(index, step, training.environment, arguments.rules)) + "\n")
+        say("\n".join(step_lines(index, step, training.instance, arguments.rules)) + "\n")
     if len(steps) > arguments.steps:
         say(f"... and {count(len(steps) - arguments.steps, 'more step')}, which --steps {len(steps)} shows.\n")
     ending = "ended" if steps[-1].terminated else "was truncated"
     say(f"It {ending} after {count(len(steps), 'step')}, with a return of {sum(step.reward for step in steps):g}.")
-    if isinstance(training.environment, GridWorld):
-        _show_pictures(training, training.environment, steps)
+    if picture := training._draw(steps):
+        say("\n" + picture)
     return True
 
 
@@ -82,18 +77,3 @@ def _choose(store: Store, configs: pd.DataFrame, settings: Sequence[str]) -> str
         show_configurations([planned[config_id] for config_id in found], {})
         raise InputError(f"{len(found):,} configurations fit. Choose one, by its settings or by its config_id")
     return str(found[0])
-
-
-def _show_pictures(training: Training, world: GridWorld, steps: Sequence[TracedStep]) -> None:
-    row, column = start = steps[0].position or (0, 0)
-    say(f"\nThe path from ({row + 1}, {column + 1}), with the last choice in each cell. Places are (row, column).\n")
-    say(path_picture(world, steps))
-    if policy_of := greedy_policy(adopted(training.agent, world.spaces), world.spaces):
-        views = world.layout.distinct_views[0]
-        inputs = np.zeros((len(views), word_count(world.spaces.bits)), np.uint64)
-        inputs[:, 0] = views
-        actions = policy_of(inputs).action
-        provisos = ", with an empty memory" * (actions.shape[1] > 1)
-        provisos += ", with every irrelevant bit 0" * (world.irrelevant_bits > 0)
-        say(f"\nThe greedy policy after this episode{provisos}. In a cell marked o it would not move.\n")
-        say(policy_picture(world, actions[:, 0].tolist(), start))

@@ -9,6 +9,7 @@ from typing import Any
 
 from lcs_core.parameters import fields_of
 from lcs_core.store.schema import Component, built_in_classes
+from lcs_core.training.pairing import ASKS_PLUG_INS
 
 
 @functools.cache
@@ -21,7 +22,7 @@ def corrected_defaults() -> dict[str, dict[str, Any]]:
 
 
 def all_corrections() -> list[str]:
-    return sorted({name for defaults in corrected_defaults().values() for name in defaults})
+    return sorted({ASKS_PLUG_INS}.union(*corrected_defaults().values()))
 
 
 @functools.lru_cache(maxsize=64)

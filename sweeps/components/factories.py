@@ -12,24 +12,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lcs_core import GridWorld, GymnasiumTask, InputError, Parameters
-from lcs_core.declarations import Declarations, declared_metrics_of, ranking_metric_of, symbols_of
-from lcs_core.envs.grid.layout import built_in_maps
-from lcs_core.envs.grid.mapfile import read_map
+from lcs_core import GymnasiumTask, InputError
+from lcs_core.declarations import Declarations, declarations_of
 from lcs_core.errors import ParameterError, suggest
 from lcs_core.parameters import Field, check_text_keys, without_neutral_values
-from lcs_core.paths import checksum_of_file, texts_in, user_path
-from lcs_core.store.schema import MAP_SOURCE, Component, checksum
+from lcs_core.paths import checksum_of_file, texts_in
+from lcs_core.store.schema import Component, checksum
 
 from ..config.catalog import Catalog
 from ..config.fields import MANDATORY, REQUIRED, fields_of_target, one_form, recorded_defaults, same
 from . import plugins
 from .corrections import all_corrections
+from .input_files import InputFiles
 from .instances import target_named, task_revision
 from .named_files import with_files
-
-_PATH = Field("path", REQUIRED, str, doc="A map file, a pattern such as maps/*.txt, or a folder")
-_SYMBOLS = Field("symbols", {}, doc="What a file's own symbols mean, as in env.symbols.empty=O")
 
 
 @dataclass(frozen=True)
@@ -42,6 +38,7 @@ class Variant:
     pack: bytes | None
     option: str
     declarations: Declarations
+    assets: Mapping[str, bytes]  # those of its option
 
     @functools.cached_property
     def json(self) -> str:
@@ -53,8 +50,6 @@ class Factory:
 
     def __init__(self, group: str, option: str, node: dict[str, Any], folders: Sequence[Path]) -> None:
         self.group, self.option = group, option
-        self.assets: dict[str, bytes] = {}
-        self.sources: dict[str, bytes] = {}  # the map files that it has read
         self.warnings: dict[str, None] = {}
         self.target, data_files = node.pop("_target_", None), node.pop("_files_", None) or []
         if not isinstance(self.target, str) or not re.fullmatch(r"\w+(\.\w+)+", self.target):
@@ -71,11 +66,10 @@ class Factory:
             self.fields, self.takes_any = fields_of_target(self._make)
         if self.built_in:
             self.target = f"lcs_core.{self._make.__name__}"
+        self.files = InputFiles(self._make, self.fields, node)
+        self.fields, self.assets, self.sources = self.files.offered(self.fields), self.files.assets, self.files.sources
         if self.pack:
             self.assets[f"{checksum(self.pack)}.zip"] = self.pack
-        if self._make is GridWorld:
-            chosen = {"path": _PATH, "symbols": _SYMBOLS} if "path" in node else {"cells": self.fields["cells"]}
-            self.fields = chosen | {name: field for name, field in self.fields.items() if name != "cells"}
         for name, value in node.items():
             if name in ("_args_", "_partial_"):
                 raise InputError(f"{group}={option} has {name}, which is not supported. Give parameters by name")
@@ -83,10 +77,11 @@ class Factory:
                 raise InputError(f"{group}={option} sets the unknown parameter '{name}'; {suggest(name, self.fields)}")
             self.fields.setdefault(name, Field(name, REQUIRED, float if type(value) is float else None))
         self.values = {name: value for name, value in node.items() if value != MANDATORY}
-        self.defaults = recorded_defaults(self.fields)
+        self.defaults = recorded_defaults(
+            {k: field for k, field in self.fields.items() if k not in self.files.settings}
+        )
         self.required = [k for k, field in self.fields.items() if field.default is REQUIRED or node.get(k) == MANDATORY]
         self._declared: dict[tuple[Any, ...], Declarations] = {}
-        self._maps: dict[str, str] = {}
         self._checksum_of = functools.cache(checksum_of_file)
 
     @classmethod
@@ -100,29 +95,22 @@ class Factory:
     def makes_environments(self) -> bool:
         return hasattr(self._make if isinstance(self._make, type) else self._instantiate(self.defaults), "step")
 
-    @property
-    def takes_map_files(self) -> bool:
-        return self._make is GridWorld and "path" in self.fields
-
     def variant(self, given: dict[str, Any]) -> Variant:
         """`given` holds coerced values, the option's own among them."""
         for name in self.required:
             if name not in given:
                 raise InputError(f"{self.group}={self.option} needs a value for {self.group}.{name}")
-        label, given, path = self._label(given), dict(given), None
-        if self.takes_map_files:
-            path = given.pop("path")
-            given["cells"] = self._read_map(path, given.pop("symbols", None))
+        label, (given, paths) = self._label(given), self.files.read(given)
         if self.built_in:
             instance = self._instantiate(given)
             given = {name: getattr(instance, name) for name in given}  # in their canonical forms
         else:
             given = {name: self._as_received(name, value) for name, value in given.items()}
-        if self._make is GridWorld:
-            given["cells"] = self._keep_map(instance.cells)
         changed = {k: v for k, v in given.items() if k not in self.fields or not same(v, self.fields[k].default)}
         if not self.built_in:
             instance = self._instantiate(self.defaults | changed)  # exactly as a worker will
+        stored = self.files.keep(given, paths, instance)
+        changed |= stored
         revision = self.source.revision if self.source else str(self._make.revision)
         if self._make is GymnasiumTask:
             revision = with_files(task_revision(instance.id), self._files_in(instance.kwargs))
@@ -130,15 +118,19 @@ class Factory:
             revision = with_files(revision, self._files_in(self.defaults | changed))
         name = self._make.name if self.built_in else self.target
         identifying = without_neutral_values(self.fields, self.defaults | changed)
+        declarations = self._declarations(instance)  # which names the cause if the task cannot be made
         if self._make is GymnasiumTask:
-            identifying.pop("reward_shaping", None)  # it permits a run, and changes none
+            identifying = {k: value for k, value in identifying.items() if k not in instance._outside_the_id}
         if self.source:
             identifying |= {k: value for k, value in self.source.corrections.items() if k not in self.fields}
         identity = json.dumps([name, revision, identifying], sort_keys=True)
         code = self.source.revision if self.source and self.pack else None
         corrections = () if self.built_in else all_corrections()
-        component = Component(label, self.target, revision, self.defaults | changed, code, path, corrections)
-        return Variant(component, identity, instance, self.pack, self.option, self._declarations(instance))
+        path, parameters = paths.pop("path", None), self.defaults | changed
+        component = Component(
+            label, self.target, revision, parameters, code, path, corrections, list(stored), list(paths.items())
+        )
+        return Variant(component, identity, instance, self.pack, self.option, declarations, self.assets)
 
     def _as_received(self, name: str, value: Any) -> Any:
         """A plug-in's value in the one form that its id stands for, with a warning if that is not the form typed."""
@@ -156,13 +148,11 @@ class Factory:
         """Variants that declare the same share one object, so that a large sweep stores and parses it once."""
         try:
             with as_bad_input(f"{self.group}={self.option}"), plugins.importing_from(self.pack):
-                metrics, ranking = declared_metrics_of(instance), ranking_metric_of(instance)
-                idle = tuple(instance.idle()) if isinstance(instance, Parameters) else ()
+                declared = declarations_of(instance, self.fields, self.defaults)
         except ParameterError as error:
             raise InputError(f"{self.group}.{error}") from None
-        if (key := (idle, ranking, *metrics.items())) not in self._declared:
-            self._declared[key] = Declarations(metrics, self.defaults, symbols_of(self.fields), idle, ranking)
-        return self._declared[key]
+        key = (declared.idle, declared.ranking_metric, declared.overlap)
+        return self._declared.setdefault((*key, *declared.metrics.items(), *declared.references.items()), declared)
 
     def _files_in(self, arguments: Mapping[str, Any]) -> dict[str, str]:
         """The checksum of each file that they name. Those under `_files_` are part of the plug-in's source."""
@@ -178,31 +168,12 @@ class Factory:
         except ParameterError as error:
             raise InputError(f"{self.group}.{error}") from None
 
-    def _read_map(self, path: str, symbols: Any) -> str:
-        try:
-            if (key := repr((path, symbols))) not in self._maps:
-                self._maps[key] = read_map(user_path(path), symbols)
-                # The cells stand for the file, unless `symbols` would give them another meaning.
-                if symbols:
-                    self.sources[MAP_SOURCE + path] = user_path(path).read_bytes()
-                self.sources.setdefault(MAP_SOURCE + path, self._maps[key].encode())
-        except ParameterError as error:
-            raise InputError(f"{self.group}.{error}") from None
-        return self._maps[key]
-
-    def _keep_map(self, cells: str) -> str:
-        content = cells.encode()
-        self.assets[f"{checksum(content)}.txt"] = content
-        return checksum(content)
-
     def _label(self, given: Mapping[str, Any]) -> str:
         """Presets share their algorithm's label, as they share its ids. An environment is named for its task."""
         if self.built_in and self.group == "algorithm":
             return str(self._make.name)
-        if self._make is GridWorld and given.get("path") != self.values.get("path"):
-            return Path(given["path"]).stem.encode(errors="replace").decode()  # a file's name need not be valid text
-        if self._make is GridWorld and given.get("cells") != self.values.get("cells"):
-            return str(given["cells"]) if given["cells"] in built_in_maps() else "map"
+        if name := self.files.label(given, self.values):
+            return name
         if self._make is GymnasiumTask and given.get("id") != self.values.get("id"):
             return str(given["id"])
         return self.option

@@ -25,8 +25,7 @@ def build(component: Component, assets: Assets) -> Any:
     """A new instance of a stored component. Call it, and use the instance, inside `as_planned`."""
     check_files(component)
     parameters = copy.deepcopy(component.parameters)
-    if component.is_grid:
-        parameters["cells"] = assets[component.assets[0]].decode()
+    parameters |= {name: assets[asset].decode() for name, asset in component.stored_assets.items()}
     make = plugins.resolve(component.target)
     fields = fields_of(make) if dataclasses.is_dataclass(make) else {}
     return make(**with_neutral_values(fields, parameters))

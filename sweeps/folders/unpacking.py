@@ -79,9 +79,7 @@ def _inputs_of(store: Store, plan: StoredFile) -> _Inputs:
 def _with_folder_moved(words: list[str], folder: str) -> list[str]:
     """Maps from outside the working folder cannot go back where they were, so `env.path` follows them."""
     before = re.compile(rf"(?<=[=,(\['\"]){re.escape(folder)}(?=[/,)\]'\"]|$)")
-    moved = [
-        before.sub(lambda _: str(_inside(folder)), w) if w.lstrip("+").startswith("env.path=") else w for w in words
-    ]
+    moved = [before.sub(lambda _: str(_inside(folder)), w) if re.match(r"\+*env\.\w*path=", w) else w for w in words]
     if moved == words and not any(_ELSEWHERE in word for word in words):
         note(f"Warning: the maps of {folder} are now in {_inside(folder)}. Point env.path there.")
     return moved

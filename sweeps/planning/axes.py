@@ -9,7 +9,7 @@ from lcs_core import InputError
 from lcs_core.parameters import Field
 
 from ..components.factories import Factory
-from ..components.map_files import map_files
+from ..components.input_files import files_named
 from ..config.fields import REQUIRED, coerce_all, depth_of, list_depth
 from ..config.grid import Grid
 from ..config.values import OverlayList, Settings, Sweep, count_of, values_of, with_entry, without
@@ -98,9 +98,9 @@ def _taken(option: Option, settings: Settings, grid: Grid) -> Settings:
 def with_files(axes: Axes, warnings: dict[str, None]) -> Axes:
     """A pattern or a folder is an axis of the files that it names."""
     option, values = axes.option, axes.own | axes.given
-    if not (isinstance(option, Factory) and option.takes_map_files and "path" in values):
+    if not (isinstance(option, Factory) and (kind := option.files.task) and "path" in values):
         return axes
-    files = [file for value in values_of(values["path"]) for file in map_files(value, warnings)]
+    files = [file for value in values_of(values["path"]) for file in files_named(value, kind, warnings)]
     return axes._replace(given=axes.given | {"path": Sweep(files) if len(files) > 1 else files[0]})
 
 

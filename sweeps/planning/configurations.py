@@ -8,13 +8,14 @@ import json
 from collections.abc import Iterator
 
 from lcs_core import AlternateProtocol, Budget, ContinuousProtocol, InputError, Parameters, Spaces
-from lcs_core.adapters.python_agent import check_exploits, knows_modes
+from lcs_core.abilities import AgentAbilities, AlgorithmAbilities
+from lcs_core.adapters.python_agent import check_exploits
 from lcs_core.errors import ParameterError
 from lcs_core.interfaces import measure_of
 from lcs_core.parameters import fields_of, without_neutral_values
 from lcs_core.store.schema import Planned
 from lcs_core.store.seeds import Seeds
-from lcs_core.training.protocol import TrainingProtocol, protocol_for, protocol_values
+from lcs_core.training.protocol import ExploitingProtocol, TrainingProtocol, protocol_for, protocol_values
 from lcs_core.training.runner import check_curves
 
 from ..components import plugins
@@ -56,30 +57,30 @@ class Configurations:
             for algorithm in block.algorithms:
                 self._warnings |= dict.fromkeys(_review(algorithm, env))
                 about = (algorithm.option, env.option, algorithm.declarations.json, env.declarations.json)
-                default = getattr(algorithm.instance, "default_budget", None)
+                abilities = AlgorithmAbilities.of(algorithm.instance)
                 for protocol, text in protocols_for(shared or protocol_for(algorithm.instance)).items():
                     self.protocols.add(type(protocol))
-                    if text and not algorithm.component.is_built_in:
+                    if isinstance(protocol, ExploitingProtocol) and not algorithm.component.is_built_in:
                         self._try_exploiting(algorithm, env, protocol, is_shared=bool(shared))
-                    for budget, record in recordings(default, protocol, hasattr(algorithm.instance, "monitor")):
+                    for budget, record in recordings(abilities.default_budget, protocol, bool(abilities.monitor)):
                         identity = config_id(algorithm.identity, env.identity, budget[1], record[1], text)
                         parts = (algorithm.json, env.json, budget[0], record[0])
                         yield Planned(identity, *parts, measure, seeds, *about, text)
 
-    def _try_exploiting(self, algorithm: Variant, env: Variant, protocol: TrainingProtocol, is_shared: bool) -> None:
+    def _try_exploiting(self, algorithm: Variant, env: Variant, protocol: ExploitingProtocol, is_shared: bool) -> None:
         """Refuse a plug-in that cannot play exploit episodes, and warn of one that cannot learn in them."""
-        subject, learns = f"algorithm={algorithm.option}", bool(getattr(protocol, "learn", False))
+        subject, learns = f"algorithm={algorithm.option}", protocol.learn
         if (algorithm.option, learns) in self._tried:
             return
         self._tried.add((algorithm.option, learns))
         with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
-            agent = algorithm.instance.build(env.instance.spaces, 0)
+            agent = AgentAbilities.of(algorithm.instance.build(env.instance.spaces, 0))
             try:
                 check_exploits(agent, algorithm.instance, protocol.name)
             except InputError as error:
                 reason = f"\nIt is swept beside an algorithm with another protocol. {_KEEP_OWN}" if is_shared else ""
                 raise InputError(f"{error}{reason}") from None
-        if learns and not knows_modes(agent):
+        if learns and not agent.set_episode_mode:
             effect = "greedy() plays its exploit episodes, and it learns nothing in them"
             self._warnings[f"{subject} has no set_episode_mode(), so {effect}"] = None
 
@@ -99,7 +100,7 @@ def _described(settings: Parameters) -> tuple[str, str]:
 
 def _stored(protocol: TrainingProtocol) -> str | None:
     """As a plan has it, and as it enters an id. The continuous one is None, as it was before there were others."""
-    return None if isinstance(protocol, ContinuousProtocol) else json.dumps(protocol_values(protocol), sort_keys=True)
+    return None if protocol == ContinuousProtocol() else json.dumps(protocol_values(protocol), sort_keys=True)
 
 
 def _recordings(
@@ -133,12 +134,12 @@ def _review(algorithm: Variant, env: Variant) -> list[str]:
     subject = f"algorithm={algorithm.component.label}"
     if not hasattr(algorithm.instance, "build"):
         raise InputError(f"{subject} is no algorithm: it needs build(spaces, seed)")
-    if not hasattr(algorithm.instance, "review"):
+    if (review := AlgorithmAbilities.of(algorithm.instance).review) is None:
         return []
     subject += f" on env={env.component.label}"
     try:
         with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
-            return [f"{subject}: {warning}" for warning in algorithm.instance.review(env.instance)]
+            return [f"{subject}: {warning}" for warning in review(env.instance)]
     except InputError as error:
         section = "algorithm." if isinstance(error, ParameterError) else ""
         raise InputError(f"{subject}: {section}{error}") from None

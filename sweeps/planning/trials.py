@@ -1,6 +1,7 @@
 """What only trying a component can tell before a run: whether it can be replayed, and what it has to record."""
 
 import contextlib
+import functools
 import os
 import random
 import select
@@ -10,12 +11,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lcs_core import InputError
+from lcs_core.abilities import AgentAbilities, EnvironmentAbilities
+from lcs_core.adapters.python_agent import check_condenses
+from lcs_core.adapters.supervision import check_labels
 from lcs_core.envs.base import CompiledEnvironment
+from lcs_core.envs.task import instances_of
 from lcs_core.parameters import resolve_annotation
 from lcs_core.primitives.rng import Purpose, derive_seed
+from lcs_core.training.protocol import protocol_for
 
 from ..components import plugins
-from ..components.factories import Variant
+from ..components.factories import Variant, as_bad_input
 from ..components.instances import build
 from .expansion import Block
 
@@ -23,47 +29,84 @@ _STEPS = 300
 _MAX_ENVIRONMENTS = 50
 _SECONDS = 5
 
-# For each setting of `record`, the agent's methods of which it needs one.
-_NEEDS = {"diagnostics": ("diagnostics",), "population": ("rules",), "greedy_every": ("greedy", "policy")}
+# For each setting of `record`, the ability that an agent needs for it.
+_NEEDS = {"diagnostics": "diagnostics", "population": "rules", "population_every": "rules", "greedy_every": "greedy"}
 
 
 class Trials:
-    """Each environment of a plan is tried once, and each algorithm's option once for what it is to record."""
+    """Each environment of a plan is tried once, and each algorithm's option once for what is asked of its agents."""
 
     def __init__(self) -> None:
         self._envs: dict[str, Variant] = {}
         self._recorders: dict[tuple[str, frozenset[str]], tuple[Variant, Variant]] = {}
+        self._reviews: dict[str, None] = {}
 
     def add(self, block: Block) -> None:
+        """Raise `InputError` if an agent lacks what its protocol needs, or an environment what its agent does."""
         self._envs |= {env.identity: env for env in block.envs}
-        if asked := frozenset(name for name in _NEEDS for record in block.records if getattr(record, name)):
-            self._recorders |= {(each.option, asked): (each, block.envs[0]) for each in block.algorithms}
+        asked = frozenset(name for name in _NEEDS for record in block.records if getattr(record, name))
+        for algorithm in {each.option: each for each in block.algorithms}.values():
+            if asked:
+                self._recorders[algorithm.option, asked] = algorithm, block.envs[0]
+            if any(protocol.condense_after for protocol in block.protocols(protocol_for(algorithm.instance))):
+                _check_condenses(algorithm, block.envs[0])
+            for env in block.envs:
+                with as_bad_input(f"env={env.option}"), plugins.importing_from(algorithm.pack, env.pack):
+                    self._review(algorithm, env, block)
+
+    def _review(self, algorithm: Variant, env: Variant, block: Block) -> None:
+        if _promised(algorithm).learn_label:
+            check_labels(algorithm.instance, EnvironmentAbilities.of(instances_of(env.instance, 0)[0]))
+        if review := EnvironmentAbilities.of(env.instance).review_run:
+            for budget in block.budgets:
+                found = review(algorithm.instance, budget.for_algorithm(algorithm.instance))
+                self._reviews |= {f"env={env.component.label}: {warning}": None for warning in found}
 
     def refuse_unrepeatable(self) -> None:
         _refuse_unrepeatable(self._envs.values())
 
     def idle_records(self) -> Iterator[str]:
-        """A warning for each thing that is to be recorded, and that an algorithm's agents lack."""
+        """The environments' warnings, and one for each thing to be recorded that an algorithm's agents lack."""
+        yield from self._reviews
         for (_, asked), (algorithm, env) in self._recorders.items():
-            yield from _idle_records(algorithm, env, {name: _NEEDS[name] for name in _NEEDS if name in asked})
+            for name, needed in _NEEDS.items():
+                abilities = _abilities(algorithm, env, needed) if name in asked else None
+                if abilities and not getattr(abilities, needed):
+                    yield f"record.{name} has no effect on algorithm={algorithm.option}: its agent has no {needed}()"
 
 
-def _idle_records(algorithm: Variant, env: Variant, wanted: dict[str, tuple[str, ...]]) -> Iterator[str]:
-    """The annotation of `build` spares making an agent, which could need the engine to be compiled."""
+def _check_condenses(algorithm: Variant, env: Variant) -> None:
+    if abilities := _abilities(algorithm, env, "condense"):
+        check_condenses(abilities, algorithm.instance)
+
+
+def _promised(algorithm: Variant) -> AgentAbilities:
+    """By the annotation of `build`. That spares making an agent, which could need the engine to be compiled."""
     method = algorithm.instance.build
-    agent = resolve_annotation(getattr(method, "__annotations__", {}).get("return"), getattr(method, "__globals__", {}))
-    if _lacking(agent, wanted) and not algorithm.component.is_built_in:
-        try:
-            with plugins.importing_from(algorithm.pack, env.pack):
-                agent = method(env.instance.spaces, 0)
-        except (Exception, SystemExit):  # which its runs will report
-            return
-    for name in _lacking(agent, wanted):
-        yield f"record.{name} has no effect on algorithm={algorithm.option}: its agent has no {wanted[name][0]}()"
+    return _of_annotation(getattr(method, "__func__", method))
 
 
-def _lacking(agent: Any, wanted: dict[str, tuple[str, ...]]) -> list[str]:
-    return [name for name, methods in wanted.items() if not any(hasattr(agent, method) for method in methods)]
+@functools.lru_cache(maxsize=64)
+def _of_annotation(method: Any) -> AgentAbilities:
+    annotation = getattr(method, "__annotations__", {}).get("return")
+    return _of(resolve_annotation(annotation, getattr(method, "__globals__", {})))
+
+
+def _of(agent: Any) -> AgentAbilities:
+    """A compiled agent has its greedy policy as `policy`."""
+    abilities = AgentAbilities.of(agent)
+    return abilities._replace(greedy=abilities.greedy or getattr(agent, "policy", None))
+
+
+def _abilities(algorithm: Variant, env: Variant, wanted: str) -> AgentAbilities | None:
+    """A plug-in's agent is made if its annotation does not promise what is wanted. None if it cannot be made."""
+    if getattr(promised := _promised(algorithm), wanted) or algorithm.component.is_built_in:
+        return promised
+    try:
+        with plugins.importing_from(algorithm.pack, env.pack):
+            return _of(algorithm.instance.build(env.instance.spaces, 0))
+    except (Exception, SystemExit):  # which its runs will report
+        return None
 
 
 def _refuse_unrepeatable(envs: Iterable[Variant]) -> None:
@@ -102,7 +145,8 @@ def _refuse_unrepeatable(envs: Iterable[Variant]) -> None:
 def _differs(env: Variant) -> bool:
     try:
         with plugins.importing_from(env.pack):
-            return _course(build(env.component, {})) != _course(build(env.component, {}))
+            first, second = (instances_of(build(env.component, env.assets), 0)[0] for _ in range(2))
+            return _course(first) != _course(second)
     except (Exception, SystemExit):  # which its runs will report
         return False
 

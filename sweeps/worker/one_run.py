@@ -64,8 +64,8 @@ def _instances(config: Planned, parts: Sequence[Component], assets: Assets) -> l
     """Whatever has code of others in it is built anew, so that no run can leave anything to the next."""
     if config not in _reusable:
         instances = [build(part, assets) for part in parts]
-        if parts[1].is_grid:
-            references_of(instances[1])  # solved once per map, which is no run's cost
+        if is_self_contained(parts[1]):
+            references_of(instances[1])  # solved once per task, which is no run's cost
         if not all(map(is_self_contained, parts)):
             return instances
         _reusable.clear()

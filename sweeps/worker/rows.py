@@ -31,7 +31,7 @@ def tabulate(outcomes: Sequence[tuple[Planned, int, Outcome]]) -> Rows:
         metrics = [(str(name), value) for name, value in stored_metrics(result).items()]
         runs.append((*key, "ok", None, *_description(config), cpu_s, *counts, metrics, digest(result)))
         curves += [(*key, str(name), *curve) for name, curve in result.curves.items()]
-        for rule in result.rules:
+        for rule in (*result.rules, *result.earlier_rules):
             details = json.dumps(rule.details) if rule.details else None
             rules.append((*key, rule.condition, str(rule.action), rule.effect, rule.strength, details))
     return Rows(_table(runs, RUNS), _table(curves, CURVES), _table(rules, POPULATIONS))

@@ -53,7 +53,7 @@ class Folder:
         name = schema.checksum(world.cells.encode())
         (self.path / schema.ASSETS / f"{name}.txt").write_text(world.cells)
         stored = dataclasses.asdict(world) | {"cells": name}
-        return schema.Component(label, "lcs_core.GridWorld", "1", stored), world.references()
+        return schema.Component(label, "lcs_core.GridWorld", "1", stored, stored=["cells"]), world.references()
 
     def _add_run(self, key, run, references):
         if run is None or isinstance(run, str):

@@ -32,7 +32,9 @@ class _OverLimit(Exception):
 
 
 @functools.lru_cache(maxsize=64)
-def attainable_steps(layout: Layout, slip: float) -> Attainable:
+def attainable_steps(layout: Layout, slip: float, sensor_noise: float = 0.0) -> Attainable:
+    if sensor_noise:
+        return Attainable(None, "with noisy sensors, the beliefs are too many to solve exactly")
     if len(layout.distinct_views[0]) == layout.empty:
         return Attainable(optimal_steps(layout, slip))
     if slip:

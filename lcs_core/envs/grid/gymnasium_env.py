@@ -43,6 +43,6 @@ class GridEnv(gymnasium.Env[Ints, int | np.integer[Any]]):
         """The map, with @ for the agent."""
         if self.render_mode is None:
             return None
-        rows, (row, column) = list(self.world.layout.rows), self.world.position()
+        rows, (row, column) = list(self.world._present.layout.rows), self.world.position()
         rows[row] = f"{rows[row][:column]}@{rows[row][column + 1 :]}"
         return "\n".join(rows) + "\n"

@@ -1,18 +1,16 @@
 """How much of a map a model knows (Gérard and Sigaud 2001, section 5.2). Nothing here reaches the learner."""
 
 import functools
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arrays import Ints, Words
-from ...interfaces import Environment
 from ...jit import count_ones, kernel
 from ...primitives.patterns import MASK, VALUE, Features, copy, features_of, find_effect, same, select
 from ...primitives.rng import Purpose, stream
 from ...spaces import word_count
-from .layout import Layout
-from .world import GridWorld
+from .layout import Grid, Layout
 
 EXACT_TRANSITIONS = 8_192
 
@@ -48,13 +46,6 @@ class Knowledge(NamedTuple):
     reliable: float  # the share of the unblocked ones that some reliable and right classifier matches
 
 
-def is_plain_grid(environment: Environment) -> TypeGuard[GridWorld]:
-    """Whether the map tells the truth about the environment. It may not in a subclass that moves in its own way."""
-    return isinstance(environment, GridWorld) and all(
-        getattr(type(environment), name) is getattr(GridWorld, name) for name in ("spaces", "start", "reset", "step")
-    )
-
-
 @functools.lru_cache(maxsize=4)
 def transitions_of(layout: Layout) -> Transitions:
     """Every move from every empty cell, without slips, ordered by the view before and then by the action."""
@@ -67,19 +58,12 @@ def transitions_of(layout: Layout) -> Transitions:
     return Transitions(before, keys >> 24 & 7, after, count, np.bincount(row[leaves], minlength=len(keys)))
 
 
-def look_alikes(world: GridWorld, learner: str) -> list[str]:
-    """A warning, if the view and the move do not determine the next view."""
-    layout, transitions = world.layout, transitions_of(world.layout)
+def _ambiguous_moves(layout: Layout) -> int:
+    """Those for which the view and the move do not determine the next view."""
+    transitions = transitions_of(layout)
     choices = transitions.before.astype(np.int64) * 8 + transitions.action
     _, choice_of_row, outcomes = np.unique(choices, return_inverse=True, return_counts=True)
-    ambiguous = int(transitions.cells[outcomes[choice_of_row] > 1].sum())
-    if ambiguous == 0:
-        return []
-    return [
-        f"{learner} cannot build a complete model of this map, because cells look alike: its {layout.empty:,} empty "
-        f"cells have {len(layout.distinct_views[0]):,} distinct views, and for {ambiguous:,} of its "
-        f"{8 * layout.empty:,} moves the view does not determine what is seen next. Knowledge will stay below 1."
-    ]
+    return int(transitions.cells[outcomes[choice_of_row] > 1].sum())
 
 
 @functools.lru_cache(maxsize=4)
@@ -97,7 +81,7 @@ def _measured_transitions(layout: Layout) -> Transitions:
     return Transitions(every.before[rows], every.action[rows], every.after[rows], count, unblocked)
 
 
-def _settings_of(world: GridWorld) -> Settings:
+def _settings_of(world: Grid) -> Settings:
     packed = world.observations(np.zeros(1, np.uint64))[:, 0]
     bits = np.unpackbits(packed.astype("<u8").view(np.uint8), axis=1, bitorder="little")
     table = np.zeros((1 + bits.shape[1], 64 * word_count(len(packed))), np.uint8)
@@ -106,10 +90,43 @@ def _settings_of(world: GridWorld) -> Settings:
     return Settings(np.uint64(2 ** (8 * world.layout.cell_bits) - 1), sets[0], sets[1:].T.copy())
 
 
+class TrueModel:
+    """What a grid world's moves do, for a learner that builds a model of them."""
+
+    def __init__(self, world: Grid) -> None:
+        self._world = world
+
+    @property
+    def situations(self) -> int:
+        """The distinct observations, without noise."""
+        return len(self._world.layout.distinct_views[0]) << self._world.irrelevant_bits
+
+    def obstacles(self, learner: str) -> list[str]:
+        """A warning for each reason why an observation and an action do not determine the next observation."""
+        world, layout, warnings = self._world, self._world.layout, []
+        if ambiguous := _ambiguous_moves(layout):
+            warnings.append(
+                f"{learner} cannot build a complete model of this map, because cells look alike: its {layout.empty:,} "
+                f"empty cells have {len(layout.distinct_views[0]):,} distinct views, and for {ambiguous:,} of its "
+                f"{8 * layout.empty:,} moves the view does not determine what is seen next. "
+                "Knowledge will stay below 1."
+            )
+        chances = {"moves slip (slip={:g})": world.slip, "sensors are noisy (sensor_noise={:g})": world.sensor_noise}
+        return warnings + [
+            f"{learner} cannot keep a complete model, because {cause.format(chance)} and it takes every surprise for a "
+            "fault in a classifier. Knowledge is measured against the moves as they are without that."
+            for cause, chance in chances.items()
+            if chance
+        ]
+
+    def examiner(self) -> "Examiner":
+        return Examiner(self._world)
+
+
 class Examiner:
     """Holds the truth about one grid world, and marks models against it."""
 
-    def __init__(self, world: GridWorld) -> None:
+    def __init__(self, world: Grid) -> None:
         self._transitions, self._settings = _measured_transitions(world.layout), _settings_of(world)
         self._features, settings = features_of(world.spaces), int(np.bitwise_count(self._settings.present).sum())
         self._total = int(self._transitions.cells.sum()) * settings

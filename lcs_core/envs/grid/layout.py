@@ -3,11 +3,13 @@
 import functools
 from dataclasses import dataclass
 from importlib import resources
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Slots, Words
+from ...spaces import Spaces
 
 MOVES = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 OFFSETS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
@@ -36,6 +38,28 @@ class Layout:
     @property
     def blocked_moves(self) -> int:
         return int((self.moves == np.arange(self.empty)[:, None]).sum())
+
+
+class Grid(Protocol):
+    """What the modules below `world` know of a `GridWorld`."""
+
+    @property
+    def layout(self) -> Layout: ...
+    @property
+    def spaces(self) -> Spaces: ...
+    @property
+    def slip(self) -> float: ...
+    @property
+    def irrelevant_bits(self) -> int: ...
+    @property
+    def sensor_noise(self) -> float: ...
+    def references(self) -> dict[str, float]: ...
+    def observations(self, views: Words) -> Words: ...
+
+
+def cell_codes(cell_bits: int) -> dict[str, str]:
+    """The bits of each kind of cell."""
+    return _TWO_BIT_CODES if cell_bits == 2 else _THREE_BIT_CODES
 
 
 @functools.lru_cache(maxsize=16)

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats, Slots
 from ...jit import kernel
+from ...limits import MAX_LIMITED_WORK
 from .layout import Layout
 
 _TOLERANCE = 1e-10
 _SWEEPS_PER_SOLVE = 300
 _LEAK = 1e-13
 _REFINEMENTS = 40
+_MAX_CELLS_AS_MATRIX = 400
 
 # SciPy is imported where it is used: planning a sweep and reading a folder do without it.
 
@@ -89,6 +91,29 @@ def optimal_steps(layout: Layout, slip: float) -> float:
     if slip == 0:
         return float(steps.sum() / layout.empty)
     return rounded(_mean_under_best_policy(layout.moves, steps, slip))
+
+
+@functools.lru_cache(maxsize=256)
+def limited_steps(layout: Layout, slip: float, limit: int) -> float:
+    """The least mean of min(steps to food, limit) over a map's starts, or NaN if that is too much work.
+
+    With k steps left, steps_k = 1 + (1 - slip) min steps_k-1 + slip mean steps_k-1, over the eight moves. A slip of
+    1 is the random walk.
+    """
+    moves = np.minimum(layout.moves, layout.empty)  # all food is one last place
+    if slip == 1 and layout.empty <= _MAX_CELLS_AS_MATRIX:
+        # The recursion is linear then. The last place holds the 1 that each step adds.
+        step = np.zeros((layout.empty + 1,) * 2)
+        np.add.at(step, (np.arange(layout.empty)[:, None], moves), 1 / moves.shape[1])
+        step[:, -1] = 1
+        return rounded(np.linalg.matrix_power(step, limit)[:-1, -1].mean())
+    steps = np.zeros(layout.empty + 1)
+    for left in range(1, MAX_LIMITED_WORK // (layout.empty + 200)):
+        ahead, before = steps[moves], steps.sum()
+        steps[:-1] = 1 + (1 - slip) * ahead.min(axis=1) + slip * ahead.mean(axis=1)
+        if left == limit or steps.sum() - before < _TOLERANCE * before:
+            return rounded(steps[:-1].mean())
+    return math.nan
 
 
 def _mean_under_best_policy(moves: Slots, distance: Floats, slip: float) -> float:

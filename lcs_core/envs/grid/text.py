@@ -1,38 +1,58 @@
 """A grid world as text: the map, its exact figures, and the cells that look alike."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from .attainable import attainable_steps
-from .layout import Layout
+from .layout import MOVES, Grid, Layout, cell_codes
 from .memoryless import best_memoryless
-from .world import GridWorld
 
 MAX_ROWS, MAX_COLUMNS = 60, 120
 LISTED_CELLS = 6
+ARROWS = "↑↗→↘↓↙←↖"
 
 _MARKS = "abcdehijklmnprstuvwxyz"  # without the letters that maps use
 _OTHER_GROUPS = "+"
-_ARROWS = "↑↗→↘↓↙←↖"
+_KINDS = {".": "empty", "O": "rock", "Q": "second rock", "F": "food", "G": "second food"}
 
 
-def describe(world: GridWorld) -> str:
+def describe(world: Grid) -> str:
     """A large map is drawn in part, and only the largest groups of cells that look alike are listed."""
     layout = world.layout
     return "\n\n".join((_draw(layout, layout.rows), _figures(world), *_look_alikes(layout)))
 
 
-def describe_memoryless(world: GridWorld) -> str:
+def describe_memoryless(world: Grid) -> str:
     """The best policy with one fixed move for each view, and whether it is proven to be the best."""
     layout, found = world.layout, best_memoryless(world.layout)
-    title = "Best policy without memory" + (", and without slip" if world.slip else "")
+    title = "Best policy without memory" + (", and without slip or noise" if world.slip or world.sensor_noise else "")
     if found.moves is None:
         outcome = "there is none that reaches food from every start (proven)"
         return f"{title}: {outcome if found.proven else 'the search found none that reaches food from every start'}."
     standing = "a proven optimum" if found.proven else "the best found, as the search ended at its limit"
     grid = np.array([list(row) for row in layout.rows])
-    grid[tuple(layout.position[: layout.empty].T)] = np.array(list(_ARROWS))[found.moves[layout.distinct_views[1]]]
+    grid[tuple(layout.position[: layout.empty].T)] = np.array(list(ARROWS))[found.moves[layout.distinct_views[1]]]
     picture = _draw(layout, ["".join(row) for row in grid[: MAX_ROWS + 1]])
     return f"{title}: {found.steps:,.4f} steps on average. This is {standing}.\n\n{picture}"
+
+
+def rule_key(layout: Layout, conditions: Sequence[str], actions: Sequence[str]) -> list[str]:
+    """Only what the rules' own form shows to hold, since a plug-in may have any notation."""
+    bits, key = layout.cell_bits, []
+    kinds = {code: _KINDS[symbol] for symbol, code in cell_codes(bits).items()}
+    around = f"the eight neighbours, clockwise from north ({', '.join(MOVES)})"
+    if all(re.match(f"[01#]{{{8 * bits}}}", condition) for condition in conditions):
+        codes = ", ".join(f"{code} {kind}" for code, kind in kinds.items())
+        key.append(f"A condition begins with {bits} bits for each of {around}: {codes}.")
+    elif all(re.fullmatch(r"[\d#]{8}[01#]*", condition) for condition in conditions):
+        codes = ", ".join(f"{int(code, 2)} {kind}" for code, kind in kinds.items())
+        key.append(f"A condition begins with a digit for each of {around}: {codes}.")
+    if all(re.match(r"[0-7]\b", action) for action in actions):
+        moves = ", ".join(f"{action} {move}" for action, move in enumerate(MOVES))
+        key.append(f"An action begins with its move: {moves}.")
+    return key
 
 
 def _draw(layout: Layout, rows: tuple[str, ...] | list[str]) -> str:
@@ -42,10 +62,10 @@ def _draw(layout: Layout, rows: tuple[str, ...] | list[str]) -> str:
     return "\n".join(shown)
 
 
-def _figures(world: GridWorld) -> str:
+def _figures(world: Grid) -> str:
     layout, exact = world.layout, world.references()
     shortest = f"Best policy with slip {world.slip:g}" if world.slip else "Shortest path"
-    steps, why_missing = attainable_steps(layout, world.slip)
+    steps, why_missing = attainable_steps(layout, world.slip, world.sensor_noise)
     figures = {
         "Size": f"{len(layout.rows[0]):,} columns × {len(layout.rows):,} rows; opposite edges join",
         "Input": f"{world.spaces.bits} bits",

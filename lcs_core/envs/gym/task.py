@@ -19,6 +19,7 @@ from ...primitives.rng import Purpose, stream
 from ...spaces import FULL_REWARD, Observation, Spaces
 from ..grid.layout import built_in_maps
 from .binning import Binning
+from .tabular import Table, TabularTask, table_of
 
 SURVEY_STEPS = 2_000
 MAX_BINS = 2**16
@@ -62,6 +63,7 @@ class GymnasiumTask(Parameters):
         reward_offset: Added to each reward for the learner.
         reward_scale: Multiplies that sum for the learner.
         reward_shaping: Allow an offset that may change which policy is best.
+        compiled: Play FrozenLake, Taxi and CliffWalking from their tables of transitions, in the compiled loop.
 
     Raises:
         InputError: A value is outside its range or, on first use, the task cannot be made or is not supported.
@@ -81,6 +83,7 @@ class GymnasiumTask(Parameters):
     reward_offset: float = parameter(0.0, "Added to each reward for the learner", low=-MAX_REWARD, high=MAX_REWARD)
     reward_scale: float = parameter(FULL_REWARD, "Multiplies that sum for the learner", above=0, high=MAX_REWARD)
     reward_shaping: bool = parameter(False, "Allow an offset that may change which policy is best", when_absent=True)
+    compiled: bool = parameter(True, "Play from the task's table of transitions, if it has one", when_absent=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -116,7 +119,21 @@ class GymnasiumTask(Parameters):
             return Spaces(binning.features, survey.actions, self.training_reward(survey.lowest_reward))
 
     def idle(self) -> dict[str, str]:
-        return {} if self._binning.has_box else dict.fromkeys(("bins", "low", "high"), "a task with Box observations")
+        idle = {} if self._binning.has_box else dict.fromkeys(("bins", "low", "high"), "a task with Box observations")
+        return idle if self._survey.table else idle | {"compiled": "FrozenLake, Taxi or CliffWalking"}
+
+    @property
+    def _outside_the_id(self) -> tuple[str, ...]:
+        """The parameters that change no run. `reward_shaping` only permits one."""
+        return ("reward_shaping",) if self._survey.table else ("reward_shaping", "compiled")
+
+    def instances(self, seed: int) -> dict[int, Any]:
+        """Where a run is played: in the task's table, or else in the task itself."""
+        table = self._survey.table
+        if not self.compiled or table is None or type(self) is not GymnasiumTask:
+            return {0: self}
+        rewards = {"reward_offset": self.reward_offset, "reward_scale": self.reward_scale}
+        return {0: TabularTask(table=table, task_spaces=self.spaces, **rewards)}
 
     def training_reward(self, reward: float) -> float:
         return (reward + self.reward_offset) * self.reward_scale
@@ -176,6 +193,7 @@ class _Survey(NamedTuple):
     actions: int
     lowest_reward: float
     has_fixed_length: bool
+    table: Table | None
 
 
 @functools.lru_cache(maxsize=256)
@@ -191,6 +209,8 @@ def _survey(task_id: str, kwargs: str, _files: tuple[str | None, ...]) -> _Surve
         if task.spec.nondeterministic:
             raise InputError("it is registered as nondeterministic, so its runs could not be replayed")
         (met, lengths, course), declared = _walk(task), _declared_rewards(task)
+        is_plain = task.unwrapped is _inside_standard_wrappers(task)
+        table = table_of(task.unwrapped, task.spec.max_episode_steps) if is_plain else None
     rewards = [*met, *declared]
     for reward in rewards:
         if np.ndim(reward) or not abs(reward) <= MAX_REWARD:
@@ -203,7 +223,8 @@ def _survey(task_id: str, kwargs: str, _files: tuple[str | None, ...]) -> _Surve
             )
     # An episode that was cut off might have been ended by a better policy, so it shows nothing of the task's lengths.
     has_fixed_length = len(lengths) > 1 and len(set(lengths)) == 1 and None not in lengths
-    return _Survey(task.observation_space, int(actions.start), int(actions.n), float(min(rewards)), has_fixed_length)
+    lowest = float(min(rewards))
+    return _Survey(task.observation_space, int(actions.start), int(actions.n), lowest, has_fixed_length, table)
 
 
 def _walk(task: Any) -> tuple[list[Any], list[int | None], bytes]:

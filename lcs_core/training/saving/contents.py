@@ -4,6 +4,7 @@ A run in the compiled loop is saved as its arrays. The state of Python code is n
 as the point that it has reached, and loading computes it again.
 """
 
+import dataclasses
 import hashlib
 import json
 import sys
@@ -14,17 +15,16 @@ import numpy as np
 
 from ...adapters.compiled_agent import CompiledAgent, require, require_within
 from ...envs.base import CompiledEnvironment
-from ...envs.grid.world import GridState
 from ...errors import InputError
 from ...limits import MAX_STEPS
-from ...parameters import Parameters, fields_of, with_neutral_values
+from ...parameters import Parameters, fields_of, held_back, neutral_defaults, with_neutral_values
+from ...result import Rule, plain_rule
 from ...settings import Budget, Record
+from ..pairing import ASKS_PLUG_INS
 from ..probes import Probe
 from ..protocol import protocol_from, protocol_values
 from .archive import read_archive, write_archive
 from .states import Arrays, arrays_of, fitting, restore
-
-_MAP = ("moves", "views")  # a grid's world shares these with every other on its map
 
 
 def save(training: Any, path: Path) -> None:
@@ -39,13 +39,17 @@ def save(training: Any, path: Path) -> None:
         "record": _parameters(training._record),
         "protocol": protocol_values(training.protocol),
         "moves": training._moves,
+        ASKS_PLUG_INS: training._asks_plug_ins,
     }
     arrays = _clocks(training)
     if not pairing.is_compiled:
         write_archive(path, header | {"recompute": _fingerprint(training)}, arrays)
         return
     arrays |= arrays_of(agent.state, "agent", agent._unsaved) | arrays_of(agent._plug_in, "plug_in")
-    arrays |= arrays_of(pairing.world, "world", _unsaved(pairing.world))
+    arrays |= arrays_of(pairing.world, "world", pairing.environment._unsaved)
+    if pairing.judge is not None:
+        arrays |= arrays_of(pairing.judge.notes, "judge")
+    header["earlier_rules"] = [[*rule, dict(rule.details)] for rule in training._populations.rules]
     for name, history in (("explore", training._explored), ("exploit", training._exploited)):
         arrays[f"{name}.bins"], arrays[f"{name}.recent"] = history.totals()
     header["probes"] = {}
@@ -63,9 +67,9 @@ def load(cls: Any, path: Path, algorithm: Any, environment: Any) -> Any:
             algorithm = _component(header["algorithm"], algorithm, "algorithm")
             environment = _component(header["environment"], environment, "environment")
             settings = {"budget": Budget(**header["budget"]), "record": Record(**header["record"])}
-            training = cls(
-                algorithm, environment, header["seed"], protocol=protocol_from(header["protocol"]), **settings
-            )
+            protocol = protocol_from(header["protocol"])
+            with neutral_defaults(held_back() if header.get(ASKS_PLUG_INS) else {*held_back(), ASKS_PLUG_INS}):
+                training = cls(algorithm, environment, header["seed"], protocol=protocol, **settings)
             if "recompute" not in header:
                 _restore(training, header, arrays)
                 return training
@@ -109,6 +113,17 @@ def _in_full(saved: dict[str, Any], given: Any) -> dict[str, Any]:
     return saved | {"parameters": with_neutral_values(fields, saved["parameters"])}
 
 
+def _as_when_saved(saved: dict[str, Any], given: Any) -> Any:
+    """A default that has been corrected since the file was saved takes the value that the run had."""
+    fields = fields_of(type(given)) if isinstance(given, Parameters) else {}
+    neutral = {
+        name: field.when_absent
+        for name, field in fields.items()
+        if field.is_corrected and name not in saved["parameters"] and getattr(given, name) == field.default
+    }
+    return dataclasses.replace(given, **neutral) if neutral else given
+
+
 def _component(saved: dict[str, Any], given: Any, role: str) -> Any:
     name = str(saved["class"])
     if saved["revision"] is not None:
@@ -121,8 +136,10 @@ def _component(saved: dict[str, Any], given: Any, role: str) -> Any:
             return built
     elif given is None:
         raise InputError(f"its {role}, {name}, is not built in, and loading imports nothing. Pass it as {role}=...")
-    elif json.dumps(_describe(given), sort_keys=True) == json.dumps(_in_full(saved, given), sort_keys=True):
-        return given
+    else:
+        given = _as_when_saved(saved, given)
+        if json.dumps(_describe(given), sort_keys=True) == json.dumps(_in_full(saved, given), sort_keys=True):
+            return given
     values = ", ".join(f"{key}={value!r:.40}" for key, value in saved["parameters"].items())
     raise InputError(f"the {role} that was passed is not the one that was saved, {name}({values})")
 
@@ -143,13 +160,9 @@ def _checked_clocks(training: Any, arrays: Arrays) -> dict[str, Any]:
 
 
 def _fingerprint(training: Any) -> str:
-    rules = [tuple(map(str, rule)) for rule in getattr(training.agent, "rules", tuple)()]
+    rules = [tuple(map(str, rule)) for rule in (training._abilities.rules or tuple)()]
     clocks = [array.item() for array in _clocks(training).values()]
     return hashlib.sha256(repr((clocks, rules)).encode()).hexdigest()[:16]
-
-
-def _unsaved(world: Any) -> tuple[str, ...]:
-    return _MAP if isinstance(world, GridState) else ()
 
 
 def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
@@ -157,13 +170,16 @@ def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
     require(type(header["moves"]) is int and header["moves"] >= 0, "count of moves")
     training._moves = header["moves"]
     clocks = _checked_clocks(training, arrays)
+    episodes = clocks["explore.episodes"]
+    training._begin(episodes if clocks["explore.episode_steps"] else episodes - 1)
     _restore_agent(training._driven, arrays)
 
-    world, spaces = training._pairing.world, training.environment.spaces
-    restore(world, "world", arrays, _unsaved(world), finite=False)
-    require(spaces.pack(spaces.unpack(world.observation)) == world.observation, "observation")
-    if isinstance(world, GridState):
-        require(world.animat["place"] < len(world.views), "place on the map")
+    pairing = training._pairing
+    restore(pairing.world, "world", arrays, pairing.environment._unsaved, finite=False)
+    pairing.environment._check_loaded(pairing.world)
+    if pairing.judge is not None:
+        restore(pairing.judge.notes, "judge", arrays)
+    _restore_populations(training, header.get("earlier_rules", []), clocks)
 
     kinds = {"explore": (training._explore, training._explored), "exploit": (training._exploit, training._exploited)}
     for name, (log, history) in kinds.items():
@@ -180,6 +196,14 @@ def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
         values = fitting(arrays, f"probe.{name}", (len(names), probe.taken))
         probe.values = dict(zip(map(str, names), values.tolist(), strict=True))
         probe.closing = {key: float(value) for key, value in closing.items()}
+
+
+def _restore_populations(training: Any, rules: list[Any], clocks: dict[str, Any]) -> None:
+    """A population is taken after the exploit episode that follows its explore episode."""
+    populations = training._populations
+    episodes = clocks["exploit.episodes" if training._alternates else "explore.episodes"]
+    populations.taken = episodes // populations.every
+    populations.rules = [plain_rule(Rule(*rule[:4])).with_details(**rule[4]) for rule in rules]
 
 
 def _restore_agent(agent: CompiledAgent, arrays: Arrays) -> None:

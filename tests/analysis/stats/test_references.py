@@ -3,32 +3,9 @@ import math
 import pytest
 
 from lcs_analysis import load, summarize
-from lcs_analysis.stats import references
-from lcs_analysis.stats.references import limited_steps
+from lcs_analysis.stats.references import reference_columns
 from lcs_core import GridWorld
 from lcs_sweeps import sweep
-
-CORRIDOR = "OOOO\nO..F\nOOOO"
-
-
-def test_limited_steps_by_hand():
-    # One move in eight takes the near cell to the food, and none the far one.
-    assert limited_steps(CORRIDOR, 1.0, 1) == 1
-    assert limited_steps(CORRIDOR, 1.0, 2) == (2 + 1 + 7 / 8) / 2
-    assert [limited_steps(CORRIDOR, 0.0, cap) for cap in (1, 2, 10**12)] == [1, 1.5, 1.5]
-
-
-@pytest.mark.parametrize(("slip", "name"), [(1.0, "random_steps"), (0.3, "optimal_steps")])
-def test_without_a_limit_they_are_the_stored_references(slip, name):
-    world = GridWorld("woods1", slip=0.3)
-    assert limited_steps(world.cells, slip, 10**9) == pytest.approx(world.references()[name])
-
-
-def test_a_large_map_is_walked_step_by_step_to_the_same_figure(monkeypatch):
-    cells = GridWorld("maze4").cells
-    expected = limited_steps(cells, 1.0, 50)
-    monkeypatch.setattr(references, "_MAX_CELLS_AS_MATRIX", 0)
-    assert limited_steps.__wrapped__(cells, 1.0, 50) == pytest.approx(expected)
 
 
 def test_each_configuration_has_the_references_of_its_own_limit(folder):
@@ -48,6 +25,25 @@ def test_a_reference_that_cannot_be_limited_is_left_out(folder):
     folder.add([run], env="mine", measure="return", budget={"episodes": 100, "max_episode_steps": 50})
     row = summarize(folder.load(), "final_return").iloc[0]
     assert (math.isnan(row["random_steps"]), row["optimal_steps"]) == (True, 3)
+
+
+def columns_of(*overrides, out):
+    results = load(sweep(f"algorithm=random cluster=serial seeds=2 {' '.join(overrides)} out={out}", quiet=True))
+    return reference_columns(results, results.configs, results.outcomes), results
+
+
+def test_under_a_change_of_map_the_references_are_those_of_the_map_that_the_runs_ended_on(tmp_path):
+    change = "env=woods1 env.change_to=maze4 env.change_at=10,20 budget.episodes=20 budget.max_episode_steps=4"
+    columns, results = columns_of(change, out=tmp_path)
+    for config_id, name in zip(columns.index, ("maze4", "woods1"), strict=True):
+        assert results.cells(config_id) == GridWorld(name).cells
+        expected = GridWorld(name).references_within(4)
+        assert columns.loc[config_id].to_dict() == expected | {"attainable_steps": expected["optimal_steps"]}
+
+
+def test_a_declared_figure_is_a_column_only_for_the_algorithms_that_it_holds_for(tmp_path):
+    columns, _ = columns_of("env=multiplexer budget.episodes=5", out=tmp_path / "out")
+    assert columns.iloc[0].to_dict() == {"optimal_accuracy": 1, "random_accuracy": 0.5}
 
 
 @pytest.mark.slow

@@ -7,7 +7,8 @@ import pytest
 
 from lcs_core import NO_ACTION, Budget, GridWorld, Multiplexer, QLearning, Record, run
 from lcs_core.adapters.compiled_agent import Policy
-from lcs_core.adapters.greedy import greedy_policy, roll_out
+from lcs_core.adapters.greedy import GreedyPolicy, greedy_policy
+from lcs_core.adapters.rollouts import roll_out
 from lcs_core.envs.grid.evaluation import steps_from_each_start
 from lcs_core.envs.grid.references import distances
 from lcs_core.errors import ContractError
@@ -116,7 +117,7 @@ def test_a_greedy_choice_must_be_an_action(action):
 
 def test_rollouts_estimate_what_the_environment_is_measured_by():
     def estimate(world, choose):
-        return roll_out(greedy_policy(Fixed(choose), world.spaces), world, 0, 20)
+        return roll_out(GreedyPolicy(greedy_policy(Fixed(choose), world.spaces), world.spaces, 20), world, 0)
 
     assert estimate(GridWorld("..F.O"), lambda _: 2) == {
         "greedy_steps": pytest.approx(1.5, abs=0.25),

@@ -218,7 +218,7 @@ def test_equal_settings_are_one_task_and_a_copy_starts_afresh():
     task = GymnasiumTask(**CART_POLE, bins=[4.0] * 4)
     task.reset(0)
     assert {task} == {copy.deepcopy(task)} == {GymnasiumTask(**CART_POLE, bins=(4,) * 4)}
-    assert task.idle() == {}
+    assert list(task.idle()) == ["compiled"]
     assert set(GymnasiumTask().idle()) == {"bins", "low", "high"}
 
 

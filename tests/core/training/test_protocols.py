@@ -212,7 +212,7 @@ def test_exploit_episodes_at_the_end_leave_the_curves_of_the_training_as_they_we
 class Older:
     """It knows no modes, and has its own meaning for some likely names."""
 
-    default_protocol = protocol = mode = "mine"
+    protocol = mode = "mine"
 
     def __init__(self):
         self.calls = []

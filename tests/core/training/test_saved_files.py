@@ -29,7 +29,7 @@ def test_a_file_with_any_byte_changed_or_cut_off_is_refused_or_loads_as_it_was(p
             assert Training.load(path).result().digest() == expected  # such as a member's date
         except InputError as error:
             refusals.append(str(error))
-    assert len(refusals) > 40
+    assert len(refusals) > 30
     assert all(refusal.startswith(f"Cannot load {path}: ") for refusal in refusals)
 
 

@@ -53,7 +53,7 @@ def test_on_woods7_the_list_stops_growing_well_below_its_limit():
     ("environment", "words"),
     [
         (GridWorld("maze4", slip=0.1), "moves slip (slip=0.1)"),
-        (GridWorld("maze4", irrelevant_bits=1000), "26 views under 2^1000 settings"),
+        (GridWorld("maze4", irrelevant_bits=1000), "about 2^1004"),
         (Multiplexer(), "accuracy stays at chance"),
         (Tangle((3, 3)), "`knowledge` is not measured"),
     ],

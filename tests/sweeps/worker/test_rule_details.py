@@ -12,7 +12,6 @@ import pytest
 from lcs_analysis import load
 from lcs_analysis.stats import move_strengths
 from lcs_core import GridWorld, InputError, Result, Rule
-from lcs_core.result import plain_rule
 from lcs_core.store.reader import Store
 from lcs_core.store.rows import digest, results_in, rows_of
 from support.sweeps import write
@@ -51,14 +50,6 @@ def test_a_rule_with_details_is_still_four_values():
 def test_a_detail_that_cannot_be_stored_is_refused(details, message):
     with pytest.raises(InputError, match=message):
         Rule("1#", "0").with_details(**details)
-
-
-def test_a_plug_ins_own_attribute_of_that_name_is_left_alone():
-    class Mine(Rule):
-        def __init__(self, *_):
-            self.details = {"anything": object()}
-
-    assert plain_rule(Mine("1#", "0")).details == {}
 
 
 def test_the_digest_covers_every_detail():
