@@ -40,7 +40,8 @@ class Bare(NamedTuple):
         sets.pass_on(s.sets, terminated or truncated)
         if s.rng.uniform() < s.ga.rho / 2:
             mother, father = discovery.parents(s.population, s.rng)
-            discovery.breed(s.population, s.sets, mother, father, s.rng.uniform() < s.ga.chi, False, s.rng)
+            crosses = s.rng.uniform() < s.ga.chi
+            discovery.reproduce(s.population, s.sets, mother, father, crosses, discovery.INVERSE_STRENGTH, s.rng)
 
 
 @kernel

@@ -10,7 +10,7 @@ from . import actions, population, selection
 from .conditions import sexpr, ternary
 from .conditions.base import Conditions
 from .credit import Credit
-from .discovery import Discovery
+from .discovery import DELETIONS, Discovery
 from .params import ZCSParameters
 from .sets import new_sets, new_tally
 from .state import ZCSState, new_counters
@@ -57,7 +57,7 @@ def new_state(p: ZCSParameters, spaces: Spaces, seed: int) -> ZCSState:
         selector=_new_selection(p),
         brigade=Credit(p.beta, p.gamma, p.tau, p.credit == "qbb", p.tax_order == "early"),
         ga=Discovery(
-            p.chi, p.rho, p.rho_niche, p.niche_set == "action", p.niche_deletion == "niche_size", p.niche_size_rate
+            p.chi, p.rho, p.rho_niche, p.niche_set == "action", DELETIONS.index(p.niche_deletion), p.niche_size_rate
         ),
         input_bits=spaces.bits,
         message=np.zeros(word_count(bits), np.uint64),

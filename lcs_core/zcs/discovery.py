@@ -1,13 +1,20 @@
 """The genetic algorithm: panmictic (Wilson 1994, section 2), and within a niche (section 5.3)."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..arrays import Floats
 from ..jit import kernel, rarely
 from ..primitives import roulette, strings
 from ..primitives.rng import Stream
 from .population import MIN_STRENGTH, Population, load_deletion_wheel, recount, replace
-from .sets import Sets, draw, weigh
+from .sets import Sets, draw, weigh, weigh_inverses
+
+NICHE_SIZE, INVERSE_STRENGTH, WITHIN_NICHE = range(3)
+DELETIONS = ("niche_size", "inverse_strength", "within_niche")
+
+NOBODY = 2**32 - 1  # no slot has this number
+
+Pair: TypeAlias = tuple[float, float]
 
 
 class Discovery(NamedTuple):
@@ -15,7 +22,7 @@ class Discovery(NamedTuple):
     rho: float
     rho_niche: float
     niche_from_action_set: bool
-    niche_deletes_by_size: bool
+    niche_deletion: int
     niche_size_rate: float
 
 
@@ -30,10 +37,10 @@ def discover(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> 
     panmictic = ga.rho > 0 and rng.uniform() < ga.rho / 2
     if rarely(niche):
         mother, father, may_cross = niche_parents(ga, population, sets, rng)
-        breed(population, sets, mother, father, may_cross and rng.uniform() < ga.chi, ga.niche_deletes_by_size, rng)
+        reproduce(population, sets, mother, father, may_cross and rng.uniform() < ga.chi, ga.niche_deletion, rng)
     if panmictic:
         mother, father = parents(population, rng)
-        breed(population, sets, mother, father, rng.uniform() < ga.chi, False, rng)
+        reproduce(population, sets, mother, father, rng.uniform() < ga.chi, INVERSE_STRENGTH, rng)
     return niche, panmictic
 
 
@@ -66,10 +73,22 @@ def _give_half(strength: Floats, parent: int) -> float:
 
 
 @kernel
-def breed(
-    population: Population, sets: Sets, mother: int, father: int, crosses: bool, by_niche_size: bool, rng: Stream
+def reproduce(
+    population: Population, sets: Sets, mother: int, father: int, crosses: bool, deletion: int, rng: Stream
 ) -> None:
-    """Copy, cross and mutate the parents, and put the two copies in place of two distinct classifiers."""
+    """Put two offspring in place of two distinct classifiers."""
+    strengths, niche_sizes = breed(population, mother, father, crosses, rng)
+    if deletion == WITHIN_NICHE and sets.sizes.match > 2:
+        slots = niche_victims(population, sets, rng)
+    else:
+        slots = victims(population, deletion == NICHE_SIZE, rng)
+    for child, slot in enumerate(slots):
+        replace(population, sets, slot, population.size + child, strengths[child], niche_sizes[child])
+
+
+@kernel
+def breed(population: Population, mother: int, father: int, crosses: bool, rng: Stream) -> tuple[Pair, Pair]:
+    """Copy, cross and mutate the parents, in the two spare rows. Return the strengths and niche sizes."""
     conditions, genes, row = population.conditions, population.actions.genes, population.size
     for child, parent in enumerate((mother, father)):
         conditions.copy(parent, row + child)
@@ -83,11 +102,23 @@ def breed(
     for child in range(2):
         conditions.mutate(row + child, rng)
         strings.mutate(genes, row + child, rng)
+    population.ledger.total -= strengths[0] + strengths[1]
+    return strengths, niche_sizes
 
+
+@kernel
+def victims(population: Population, by_niche_size: bool, rng: Stream) -> tuple[int, int]:
+    """Two distinct classifiers of [P], drawn by inverse strength or by niche size."""
     load_deletion_wheel(population, by_niche_size)
     first = roulette.spin_loaded(population.wheel, population.wheel.weights, rng)
     roulette.take_out(population.wheel, first)
-    second = roulette.spin_loaded(population.wheel, population.wheel.weights, rng)
-    population.ledger.total -= strengths[0] + strengths[1]
-    for child, slot in enumerate((first, second)):
-        replace(population, sets, slot, row + child, strengths[child], niche_sizes[child])
+    return first, roulette.spin_loaded(population.wheel, population.wheel.weights, rng)
+
+
+@kernel
+def niche_victims(population: Population, sets: Sets, rng: Stream) -> tuple[int, int]:
+    """Two distinct members of [M], drawn by inverse strength. This is not in the paper."""
+    weigh_inverses(sets, population.strength, NOBODY)
+    first = draw(sets, rng)
+    weigh_inverses(sets, population.strength, first)
+    return first, draw(sets, rng)

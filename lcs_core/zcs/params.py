@@ -56,8 +56,8 @@ class ZCSParameters(Parameters):
     trend_rate: float = parameter(0.01, "Averaging rate of the reserve's trend", above=0, high=1, neutral=True)
 
     rho_niche: float = parameter(0.0, "Probability per step of a niche GA call", low=0, high=1, neutral=True)
-    niche_deletion: Literal["niche_size", "inverse_strength"] = parameter(
-        "niche_size", "What the niche GA deletes in proportion to", neutral=True
+    niche_deletion: Literal["niche_size", "inverse_strength", "within_niche"] = parameter(
+        "niche_size", "The niche GA deletes from [P] by niche size or inverse strength, or from [M]", neutral=True
     )
     niche_set: Literal["match", "action"] = parameter("match", "The niche GA's parents: [M] or [A]", neutral=True)
     niche_size_rate: float = parameter(0.2, "Averaging rate of niche sizes", above=0, high=1, neutral=True)

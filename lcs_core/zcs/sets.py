@@ -79,6 +79,19 @@ def weigh(sets: Sets, strength: Floats, action_set_only: bool) -> None:
 
 
 @kernel
+def weigh_inverses(sets: Sets, strength: Floats, spared: int) -> None:
+    """As `weigh`, with the weights 1 / S, and none for the slot `spared`."""
+    reached = 0.0
+    for group in range(groups(sets.sizes.match)):
+        strengths = simd.gather(strength, sets.match, group * WIDTH)
+        strengths = simd.where(simd.load(sets.match, group * WIDTH) == spared, 0.0, strengths)
+        weights = simd.where(strengths == 0.0, 0.0, 1.0 / strengths)
+        simd.store(sets.weights, group * WIDTH, weights)
+        reached += simd.total(weights)
+        sets.ends[group] = reached
+
+
+@kernel
 def total(sets: Sets) -> float:
     return float(sets.ends[np.uint64(groups(sets.sizes.match) - 1)])
 

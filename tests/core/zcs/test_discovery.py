@@ -56,16 +56,17 @@ def test_mutation_takes_each_allele_with_probability_mu_to_either_other_value(be
     in_proportion([rule.action for rule in children], {0: 0.36, 1: 0.24, 2: 0.24, 3: 0.16})
 
 
+def both(a, b):
+    """The chance that two draws without replacement, by the weights 1, 2 and 4, are those with a and b."""
+    return a / 7 * b / (7 - a) + b / 7 * a / (7 - b)
+
+
 def test_two_distinct_classifiers_are_deleted_by_inverse_strength(bench, in_proportion):
     rules = [("0", 0, 1e9), ("1", 0, 1), ("1", 0, 2), ("1", 0, 4)]
     survivors = []
     for agent in after_one_call(bench, rules, 400):
         [survivor] = [slot for slot, text in enumerate(agent.texts()) if text == "1:0"]
         survivors.append(survivor)
-
-    def both(a, b):
-        return a / 7 * b / (7 - a) + b / 7 * a / (7 - b)
-
     in_proportion(survivors, {1: both(2, 1), 2: both(4, 1), 3: both(4, 2)})
 
 
@@ -119,3 +120,19 @@ def test_the_niche_ga_deletes_from_the_whole_population_by_niche_size(bench, in_
         [survivor] = [slot for slot, text in enumerate(agent.texts()) if text == "0:1"]
         survivors.append(survivor)
     in_proportion(survivors, {2: 1, 3: 3})
+
+
+def test_within_its_niche_the_niche_ga_deletes_two_members_by_inverse_strength(bench, in_proportion):
+    rules = [("1", 0, 1e9), ("#", 1, 1), ("#", 1, 2), ("#", 1, 4), ("0", 2, 1e-12)]
+    survivors = []
+    for agent in after_one_niche_call(bench, rules, 300, niche_deletion="within_niche"):
+        assert agent.texts()[4] == "0:2"
+        [survivor] = [slot for slot, text in enumerate(agent.texts()) if text == "#:1"]
+        survivors.append(survivor)
+    in_proportion(survivors, {1: both(2, 1), 2: both(4, 1), 3: both(4, 2)})
+
+
+def test_a_niche_of_two_deletes_from_the_population_by_inverse_strength(bench):
+    for agent in after_one_niche_call(bench, NICHE, 10, niche_deletion="within_niche"):
+        assert agent.texts()[:3] == ["1:0", "#:1", "0:2"]
+        assert set(agent.texts()[3:]) <= {"1:0", "#:1"}

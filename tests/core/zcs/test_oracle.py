@@ -29,6 +29,8 @@ SETTINGS = {
     "niche": {"credit": "qbb", "rho_niche": 0.4},
     "niche alone, by strength": {"rho": 0, "rho_niche": 0.5, "niche_deletion": "inverse_strength"},
     "niche in [A]": {"rho_niche": 0.4, "niche_set": "action", "niche_size_rate": 0.05},
+    "within the niche": {"rho_niche": 0.5, "niche_deletion": "within_niche"},
+    "within small niches": {"rho_niche": 0.5, "niche_deletion": "within_niche", "niche_set": "action", "p_wildcard": 0},
     "trees": {"conditions": "sexpr", "phi": 5},
     "cramped trees": {"conditions": "sexpr", "tree_size": 9, "tree_depth": 4, "mu": 0.2},
     "plain trees": {"conditions": "sexpr", "tree_sum": False, "tree_if": False, "tree_clauses": 3},

@@ -197,11 +197,11 @@ class NaiveZCS(Modes):
         panmictic = p.rho > 0 and self.chance.uniform() < p.rho / 2
         if in_niche:
             niche = self.match_set if p.niche_set == "match" else self.action_set
-            self.genetic_algorithm(niche, by_niche_size=p.niche_deletion == "niche_size")
+            self.genetic_algorithm(niche, p.niche_deletion)
         if panmictic:
-            self.genetic_algorithm(self.population, by_niche_size=False)
+            self.genetic_algorithm(self.population, "inverse_strength")
 
-    def genetic_algorithm(self, candidates, by_niche_size):
+    def genetic_algorithm(self, candidates, deletion):
         offspring = []
         for parent in [self.by_strength(candidates), self.by_strength(candidates)]:
             parent.strength = max(FLOOR, parent.strength / 2)
@@ -213,9 +213,10 @@ class NaiveZCS(Modes):
             child.condition = self.conditions.mutated(child.condition)
             self.chance.mutate(child.action, self.actions.alphabets, self.p.mu)
 
-        survivors = list(self.population)
+        within = deletion == "within_niche" and len(self.match_set) > 2
+        survivors = list(self.match_set if within else self.population)
         for child in offspring:
-            weights = [c.niche_size if by_niche_size else 1 / c.strength for c in survivors]
+            weights = [c.niche_size if deletion == "niche_size" else 1 / c.strength for c in survivors]
             victim = self.chance.roulette(survivors, weights)
             survivors.remove(victim)
             self.replace(victim, child)
