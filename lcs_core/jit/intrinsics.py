@@ -135,12 +135,42 @@ def _count(context: Any, builder: Any, kinds: Any, condition: Any) -> Any:
     return builder.ctpop(builder.zext(builder.bitcast(condition, ir.IntType(WIDTH)), ir.IntType(64)))
 
 
+@_emits(simd.bits, LanesOf, returns=types.uint64)
+def _bits(context: Any, builder: Any, kinds: Any, condition: Any) -> Any:
+    return builder.zext(builder.bitcast(condition, ir.IntType(WIDTH)), ir.IntType(64))
+
+
+@_emits(simd.truncate, LanesOf, returns=_FLOATS)
+def _truncate(context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
+    return builder.sitofp(builder.fptosi(vector, ir.VectorType(_INDEX, WIDTH)), vector.type)
+
+
+@_emits(simd.power_of_two, LanesOf, returns=_FLOATS)
+def _power_of_two(context: Any, builder: Any, kinds: Any, exponents: Any) -> Any:
+    words = ir.VectorType(ir.IntType(64), WIDTH)
+    biased = builder.add(builder.fptosi(exponents, words), words([1023] * WIDTH))
+    return builder.bitcast(builder.shl(biased, words([52] * WIDTH)), exponents.type)
+
+
 @_emits(simd.total, LanesOf, returns=types.float64)
 def _total(context: Any, builder: Any, kinds: Any, vector: Any) -> Any:
     while (width := vector.type.count) > 1:
         lower, upper = range(width // 2), range(width // 2, width)
         vector = builder.fadd(_shuffle(builder, vector, lower), _shuffle(builder, vector, upper))
     return builder.extract_element(vector, _INDEX(0))
+
+
+@_emits(simd.totals, types.UniTuple, returns=_FLOATS)
+def _totals(context: Any, builder: Any, kinds: Any, eight: Any) -> Any:
+    """Each round halves every sum's terms as `total` does, and packs what is left of two vectors into one."""
+    vectors = cgutils.unpack_tuple(builder, eight)
+    while len(vectors) > 1:
+        half = len(vectors) // 2
+        lower = [lane for lane in range(2 * WIDTH) if lane % (2 * half) < half]
+        orders = [ir.VectorType(_INDEX, WIDTH)(order) for order in (lower, [lane + half for lane in lower])]
+        pairs = zip(vectors[::2], vectors[1::2], strict=True)
+        vectors = [builder.fadd(*(builder.shuffle_vector(*pair, order) for order in orders)) for pair in pairs]
+    return vectors[0]
 
 
 @_emits(simd.list_ones, types.Integer, types.Integer, types.Array, types.Integer, returns=types.none)

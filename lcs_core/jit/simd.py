@@ -56,11 +56,31 @@ def count(condition: Lanes) -> int:
     return int(np.count_nonzero(condition))
 
 
+def bits(condition: Lanes) -> np.uint64:
+    """Bit i is set if lane i is true."""
+    return np.uint64(np.packbits(condition, bitorder="little")[0])
+
+
+def truncate(lanes: Lanes) -> Lanes:
+    """Towards 0, for magnitudes below 2³¹."""
+    return np.trunc(lanes)
+
+
+def power_of_two(exponents: Lanes) -> Lanes:
+    """For whole exponents from -1022 to 1023."""
+    return np.ldexp(1.0, exponents.astype(np.int64))
+
+
 def total(lanes: Lanes) -> float:
     """The sum of floats, by adding the upper half to the lower until one is left."""
     while len(lanes) > 1:
         lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
     return float(lanes[0])
+
+
+def totals(eight: tuple[Lanes, ...]) -> Lanes:
+    """The `total` of each, in far fewer instructions than one by one."""
+    return np.array([total(lanes) for lanes in eight])
 
 
 def list_ones(word: np.uint64, offset: int, array: NDArray[np.uint32], first: int) -> None:

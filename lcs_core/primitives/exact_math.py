@@ -1,10 +1,11 @@
 """Functions built from + - * / alone. The C library's give different last bits on different CPUs."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from ..jit import kernel
+from ..jit import kernel, simd
 
 _LN2_HIGH = 0.693147180369123816490  # has 21 trailing zero bits, so that small multiples are exact
 _LN2_LOW = 1.90821492927058770002e-10
@@ -19,11 +20,26 @@ def exp(x: float) -> float:
     if x < -700:
         return 0.0
     halvings = int(0.5 - x / _LN2_HIGH)
-    rest = (x + halvings * _LN2_HIGH) + halvings * _LN2_LOW
-    series = 0.0
-    for coefficient in _TAYLOR:
-        series = series * rest + coefficient
-    return float(series * _POWERS_OF_HALF[halvings])
+    return float(_doubled_exp(x, halvings) * _POWERS_OF_HALF[halvings])
+
+
+@kernel
+def exp_of_lanes(x: simd.Lanes) -> simd.Lanes:
+    """`exp` of each lane, to the bit."""
+    in_range = -700.0 <= x  # noqa: SIM300 - lanes have no >=
+    x = simd.where(in_range, x, 0.0)
+    halvings = simd.truncate(0.5 - x / _LN2_HIGH)
+    return simd.where(in_range, _doubled_exp(x, halvings) * simd.power_of_two(0.0 - halvings), 0.0)
+
+
+@kernel
+def _doubled_exp(x: Any, doublings: Any) -> Any:
+    """e^x × 2^doublings, which must be near 1."""
+    rest = (x + doublings * _LN2_HIGH) + doublings * _LN2_LOW
+    series = _TAYLOR[0] * rest + _TAYLOR[1]
+    for term in range(2, len(_TAYLOR)):
+        series = series * rest + _TAYLOR[term]
+    return series
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bytes, Slots, Words
-from ..jit import compiled, count_ones, kernel, simd
+from ..jit import compiled, count_ones, kernel, rarely, simd, trailing_zeros
 from ..jit.simd import WIDTH
 
 _GROUP = 64 * WIDTH
@@ -34,10 +34,16 @@ def _put(words: Words, word: int, position: np.uint64, source: np.uint64) -> Non
     words[at] ^= (words[at] ^ (source << position)) & (np.uint64(1) << position)
 
 
+@kernel
+def _list_word(words: Words, word: int, members: Slots, count: int) -> int:
+    ones = words[np.uint64(word)]
+    simd.list_ones(ones, 64 * word, members, count)
+    return count + count_ones(ones)
+
+
 @compiled
 class MatchIndex(NamedTuple):
     accepting: Words  # (groups of 512 slots, pairs * 4 values * 8 words)
-    everything: Words  # a full bit set
     fitting: Words  # room for the match set as a bit set
     size: int  # slots
     octets: int  # the length of a condition, in eights of alleles
@@ -52,18 +58,31 @@ class MatchIndex(NamedTuple):
 
     def match_below(self, end: int, message: Words, members: Slots) -> int:
         """As `match`, where no slot from `end` on is enlisted."""
-        for group in range((end + _GROUP - 1) // _GROUP):
-            sets, fitting = self.accepting[group], simd.load(self.everything, group * WIDTH)
-            for byte in range(self.octets):
-                bits = int(np.int64(message[np.uint64(byte >> 3)])) >> (8 * (byte & 7))
-                for pair in range(4):
-                    fitting = fitting & simd.load(sets, (16 * byte + 4 * pair + (bits >> 2 * pair & 3)) * WIDTH)
-            simd.store(self.fitting, group * WIDTH, fitting)
+        groups, words = (end + _GROUP - 1) // _GROUP, (end + 63) >> 6
+        for byte in range(self.octets):
+            bits = int(np.int64(message[np.uint64(byte >> 3)])) >> (8 * (byte & 7))
+            first, second = (16 * byte + (bits & 3)) * WIDTH, (16 * byte + 4 + (bits >> 2 & 3)) * WIDTH
+            third, fourth = (16 * byte + 8 + (bits >> 4 & 3)) * WIDTH, (16 * byte + 12 + (bits >> 6 & 3)) * WIDTH
+            for group in range(groups):
+                sets = self.accepting[np.uint64(group)]
+                fitting = simd.load(sets, first) & simd.load(sets, second)
+                fitting = fitting & simd.load(sets, third) & simd.load(sets, fourth)
+                if byte > 0:
+                    fitting = fitting & simd.load(self.fitting, group * WIDTH)
+                simd.store(self.fitting, group * WIDTH, fitting)
         count = 0
-        for word in range((end + 63) >> 6):
-            fitting_word = self.fitting[word]
-            simd.list_ones(fitting_word, 64 * word, members, count)
-            count += count_ones(fitting_word)
+        if not rarely(groups > 1):  # skipping a few empty words would save less than a mispredicted branch costs
+            for word in range(words):
+                count = _list_word(self.fitting, word, members, count)
+            return count
+        for start in range(0, groups, 8):
+            occupied = np.uint64(0)
+            for group in range(min(groups - start, 8)):
+                empty = simd.bits(simd.load(self.fitting, (start + group) * WIDTH) == 0)
+                occupied |= (empty ^ np.uint64(0xFF)) << np.uint64(WIDTH * group)
+            while occupied != 0:
+                count = _list_word(self.fitting, start * WIDTH + trailing_zeros(occupied), members, count)
+                occupied &= occupied - np.uint64(1)
         return count
 
     def enlist(self, slot: int, alleles: Bytes) -> None:
@@ -102,5 +121,4 @@ def new_match_index(size: int, length: int) -> MatchIndex:
     """For `size` conditions of `length` alleles. A slot matches nothing until it is enlisted."""
     groups = -(-size // _GROUP)
     accepting = simd.zeros(groups * simd.padded(length) * 2 * WIDTH, np.uint64).reshape(groups, -1)
-    everything = np.full(groups * WIDTH, ~np.uint64(0))
-    return MatchIndex(accepting, everything, simd.zeros(groups * WIDTH, np.uint64), size, simd.padded(length) // 8)
+    return MatchIndex(accepting, simd.zeros(groups * WIDTH, np.uint64), size, simd.padded(length) // 8)

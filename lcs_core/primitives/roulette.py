@@ -16,7 +16,7 @@ BLOCK = 2 * WIDTH
 class Wheel(NamedTuple):
     """Room for a roulette over the whole population, which finds a block of 16 first and then a place in it."""
 
-    weights: Floats  # padded with zeros to whole blocks
+    weights: Floats  # padded with zeros to whole blocks, and one more that is no sector
     block_sums: Floats
     block_ends: Floats  # the running sum of `block_sums`, padded with infinity to whole lanes
 
@@ -27,7 +27,7 @@ def padded(size: int) -> int:
 
 def new_wheel(size: int) -> Wheel:
     blocks = padded(size) // BLOCK
-    return Wheel(simd.zeros(padded(size)), np.zeros(blocks), np.full(simd.padded(blocks), math.inf))
+    return Wheel(simd.zeros(padded(size) + 1), simd.zeros(blocks), np.full(simd.padded(blocks), math.inf))
 
 
 @kernel
@@ -41,33 +41,51 @@ def spin(ends: Floats, count: int, rng: Stream) -> int:
 
 
 @kernel
-def _sum_of_block(weights: Floats, block: int) -> float:
-    return simd.total(simd.load(weights, block * BLOCK) + simd.load(weights, block * BLOCK + WIDTH))
+def _folded(weights: Floats, block: int) -> simd.Lanes:
+    return simd.load(weights, block * BLOCK) + simd.load(weights, block * BLOCK + WIDTH)
 
 
 @kernel
 def load(wheel: Wheel, weights: Floats) -> float:
     """Prepare for `spin_loaded` over these padded weights, and return their total."""
-    total = 0.0
-    for block in range(len(wheel.block_sums)):
-        wheel.block_sums[block] = weight = _sum_of_block(weights, block)
+    total, blocks = 0.0, len(wheel.block_sums)
+    for group in range(blocks // WIDTH):
+        first = group * WIDTH
+        folded = (
+            _folded(weights, first),
+            _folded(weights, first + 1),
+            _folded(weights, first + 2),
+            _folded(weights, first + 3),
+            _folded(weights, first + 4),
+            _folded(weights, first + 5),
+            _folded(weights, first + 6),
+            _folded(weights, first + 7),
+        )
+        simd.store(wheel.block_sums, first, simd.totals(folded))
+        for offset in range(WIDTH):
+            total += wheel.block_sums[np.uint64(first + offset)]
+            wheel.block_ends[np.uint64(first + offset)] = total
+    for block in range(blocks - blocks % WIDTH, blocks):
+        wheel.block_sums[block] = weight = simd.total(_folded(weights, block))
         total += weight
         wheel.block_ends[block] = total
     return total
 
 
 @kernel
-def load_inverses(wheel: Wheel, values: Floats) -> None:
-    """As `load`, for the wheel's own weights, which become 1 / value, or 0 for the padding.
+def inverted(values: simd.Lanes) -> simd.Lanes:
+    """1 / value, and 0 for the padding."""
+    return simd.where(values == 0.0, 0.0, 1.0 / values)
 
-    It is one pass so that the CPU can add while it divides.
-    """
+
+@kernel
+def load_inverses(wheel: Wheel, values: Floats) -> None:
+    """As `load`, for the wheel's own weights, which become 1 / value. It is one pass, to add while the CPU divides."""
     total = 0.0
     for block in range(len(wheel.block_sums)):
         for first in (block * BLOCK, block * BLOCK + WIDTH):
-            lanes = simd.load(values, first)
-            simd.store(wheel.weights, first, simd.where(lanes == 0.0, 0.0, 1.0 / lanes))
-        wheel.block_sums[block] = weight = _sum_of_block(wheel.weights, block)
+            simd.store(wheel.weights, first, inverted(simd.load(values, first)))
+        wheel.block_sums[block] = weight = simd.total(_folded(wheel.weights, block))
         total += weight
         wheel.block_ends[block] = total
 
@@ -102,7 +120,7 @@ def take_out(wheel: Wheel, index: int) -> None:
     """Remove a sector of the wheel's own weights. Subtracting would lose the rest where that one dwarfs them."""
     wheel.weights[index] = 0.0
     changed = index // BLOCK
-    wheel.block_sums[changed] = _sum_of_block(wheel.weights, changed)
+    wheel.block_sums[changed] = simd.total(_folded(wheel.weights, changed))
     total = wheel.block_ends[changed - 1] if changed > 0 else 0.0
     for block in range(np.uint64(changed), np.uint64(len(wheel.block_sums))):
         total += wheel.block_sums[block]

@@ -19,7 +19,7 @@ from .conditions import sexpr, ternary
 from .diagnostics import SEEN_INPUTS, Diagnostics
 from .loading import UNSAVED, check_loaded
 from .params import ZCSParameters
-from .sets import weigh
+from .sets import abandon, weigh
 from .state import ZCSState
 
 NEGATIVE_REWARDS = (
@@ -223,6 +223,7 @@ def _take_in_strengths(agent: ZCSAgent) -> None:
         name = type(agent).__name__
         raise ValueError(f"{name} made a strength negative, NaN or greater than {population.MAX_STRENGTH}")
     np.maximum(strength, population.MIN_STRENGTH, out=strength)
+    as_python(abandon)(agent.state.sets.log)
     if abs(strength.sum() - pool.ledger["total"]) > 1e-9 * pool.ledger["peak"]:
         population.recount(pool.ledger, pool.wheel, pool.strength)
 

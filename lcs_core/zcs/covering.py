@@ -29,7 +29,7 @@ def needs_cover(population: Population, sets: Sets, phi: float) -> bool:
 @kernel
 def create(population: Population, sets: Sets, message: Words, code: int, strength: float, rng: Stream) -> None:
     """Delete a classifier as the GA does, add one that fits the input, and match again."""
-    load_deletion_wheel(population, False)
+    load_deletion_wheel(population, sets, False)
     slot = roulette.spin_loaded(population.wheel, population.wheel.weights, rng)
     row = population.size
     population.conditions.randomize(row, message, True, rng)

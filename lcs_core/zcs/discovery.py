@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..jit import kernel, rarely
 from ..primitives import roulette, strings
 from ..primitives.rng import Stream
-from .population import MIN_STRENGTH, Population, load_deletion_wheel, recount, replace
+from .population import MIN_STRENGTH, Population, load_deletion_wheel, recount, replace, set_strength
 from .sets import Sets, draw, weigh, weigh_inverses
 
 NICHE_SIZE, INVERSE_STRENGTH, WITHIN_NICHE = range(3)
@@ -67,9 +67,10 @@ def niche_parents(ga: Discovery, population: Population, sets: Sets, rng: Stream
 
 
 @kernel
-def _give_half(strength: Floats, parent: int) -> float:
-    strength[parent] = max(strength[parent] / 2, MIN_STRENGTH)
-    return float(strength[parent])
+def _give_half(population: Population, parent: int) -> float:
+    half = max(float(population.strength[parent]) / 2, MIN_STRENGTH)
+    set_strength(population, parent, half)
+    return half
 
 
 @kernel
@@ -81,7 +82,7 @@ def reproduce(
     if deletion == WITHIN_NICHE and sets.sizes.match > 2:
         slots = niche_victims(population, sets, rng)
     else:
-        slots = victims(population, deletion == NICHE_SIZE, rng)
+        slots = victims(population, sets, deletion == NICHE_SIZE, rng)
     for child, slot in enumerate(slots):
         replace(population, sets, slot, population.size + child, strengths[child], niche_sizes[child])
 
@@ -93,7 +94,7 @@ def breed(population: Population, mother: int, father: int, crosses: bool, rng: 
     for child, parent in enumerate((mother, father)):
         conditions.copy(parent, row + child)
         strings.copy(genes, parent, row + child)
-    strengths = _give_half(population.strength, mother), _give_half(population.strength, father)
+    strengths = _give_half(population, mother), _give_half(population, father)
     niche_sizes = population.niche_size[mother], population.niche_size[father]
     if crosses:
         strings.swap_tails(genes, row, row + 1, conditions.cross(row, row + 1, len(genes.arity), rng))
@@ -107,9 +108,9 @@ def breed(population: Population, mother: int, father: int, crosses: bool, rng: 
 
 
 @kernel
-def victims(population: Population, by_niche_size: bool, rng: Stream) -> tuple[int, int]:
+def victims(population: Population, sets: Sets, by_niche_size: bool, rng: Stream) -> tuple[int, int]:
     """Two distinct classifiers of [P], drawn by inverse strength or by niche size."""
-    load_deletion_wheel(population, by_niche_size)
+    load_deletion_wheel(population, sets, by_niche_size)
     first = roulette.spin_loaded(population.wheel, population.wheel.weights, rng)
     roulette.take_out(population.wheel, first)
     return first, roulette.spin_loaded(population.wheel, population.wheel.weights, rng)

@@ -16,7 +16,7 @@ from .state import ZCSState
 
 UNSAVED = frozenset(
     {"vacancies", "wheel", "tally", "match", "in_action_set", "weights", "ends", "match_index", "action"}
-    | {"grammar", "drafts"}
+    | {"grammar", "drafts", "log"}
 )
 
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from ..arrays import Floats, Scalars, Slots, Words
 from ..jit import kernel, rarely, scalars, simd
+from ..jit.simd import WIDTH
 from ..primitives import roulette, strings
 from ..primitives.rng import Stream
 from ..primitives.roulette import Wheel
 from . import actions
 from .actions import Actions
 from .conditions.base import Conditions
-from .sets import Sets, leave_previous
+from .sets import Sets, abandon, leave_previous, restart_log
 
 MIN_STRENGTH = 1e-100
 """Unpaid strengths decay geometrically. This floor keeps them clear of denormals, and 1 / strength finite."""
@@ -41,7 +42,7 @@ class Population(NamedTuple):
     strength: Floats
     niche_size: Floats  # each classifier's average size of [M]
     ledger: Scalars  # `total` is the sum of the strengths
-    wheel: Wheel
+    wheel: Wheel  # its weights are 1 / strength, except for the classifiers in the log of match sets
 
 
 def new_population(size: int, conditions: Conditions, action_side: Actions, initial_strength: float) -> Population:
@@ -80,18 +81,34 @@ def book(ledger: Scalars, wheel: Wheel, strength: Floats, change: float) -> None
 
 
 @kernel
-def load_deletion_wheel(population: Population, by_niche_size: bool) -> None:
+def load_deletion_wheel(population: Population, sets: Sets, by_niche_size: bool) -> None:
     """Weigh each classifier by the inverse of its strength, or by its niche size.
 
     P(delete j) = (1 / S_j) / Σ (1 / S) (Wilson 1994, section 2), or n_j / Σ n for niche sizes n (section 5.3).
     `NaiveZCS` in tests/support/oracles/zcs.py lists the same weights.
     """
+    wheel, log = population.wheel, sets.log
     if rarely(by_niche_size):
         for slot in range(population.size):
-            population.wheel.weights[slot] = population.niche_size[slot]
-        roulette.load(population.wheel, population.wheel.weights)
+            wheel.weights[slot] = population.niche_size[slot]
+        roulette.load(wheel, wheel.weights)
+        abandon(log)
+        return
+    if rarely(log.sizes.logged <= log.limit):  # division is slow, and few strengths of a large population have changed
+        for group in range(log.sizes.logged >> 3):
+            strengths = simd.gather(population.strength, log.slots, group * WIDTH)
+            simd.scatter(wheel.weights, log.slots, group * WIDTH, roulette.inverted(strengths))
+        roulette.load(wheel, wheel.weights)
     else:
-        roulette.load_inverses(population.wheel, population.strength)
+        roulette.load_inverses(wheel, population.strength)
+    restart_log(sets)
+
+
+@kernel
+def set_strength(population: Population, slot: int, strength: float) -> None:
+    """The ledger is the caller's to keep."""
+    population.strength[np.uint64(slot)] = strength
+    population.wheel.weights[np.uint64(slot)] = 1 / strength
 
 
 @kernel
@@ -103,6 +120,6 @@ def replace(population: Population, sets: Sets, slot: int, row: int, strength: f
     strings.copy(population.actions.genes, row, slot)
     population.action[slot] = actions.code_of(population.actions, slot)
     change = strength - population.strength[slot]
-    population.strength[slot] = strength
+    set_strength(population, slot, strength)
     population.niche_size[slot] = niche_size
     book(population.ledger, population.wheel, population.strength, change)

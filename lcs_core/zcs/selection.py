@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Scalars, Slots
-from ..jit import kernel, scalars
-from ..primitives.exact_math import exp
+from ..jit import kernel, scalars, simd
+from ..jit.simd import WIDTH
+from ..primitives.exact_math import exp_of_lanes
 from ..primitives.rng import Stream
-from ..primitives.roulette import spin
-from .sets import Sets, Tally, draw, tally_actions
+from .sets import Sets, Tally, draw, groups, tally_actions
 
 ROULETTE, BOLTZMANN, ENERGY = range(3)
 METHODS = ("roulette", "boltzmann", "energy")
+
+_LANES = np.arange(float(WIDTH))
 
 new_climate = scalars(temperature=np.float64, energy=np.float64, trend=np.float64)
 
@@ -45,14 +47,20 @@ def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, rng
     absent = len(tally.total) - present if selection.absent_actions else 0
     if absent > 0:
         largest = max(largest, selection.absent_strength)
-    temperature, reached = selection.climate.temperature, 0.0
-    for index in range(present):
-        reached += exp((tally.total[tally.present[index]] - largest) / temperature)
+    sectors = present + (absent > 0)
+    for group in range(groups(sectors)):
+        totals = simd.gather(tally.total, tally.present, group * WIDTH)
+        totals = simd.where(simd.load(_LANES, 0) <= present - 1 - group * WIDTH, totals, selection.absent_strength)
+        exponents = (totals - largest) / selection.climate.temperature
+        simd.store(tally.ends, group * WIDTH, exp_of_lanes(simd.where(exponents <= 0.0, exponents, 0.0)))
+    reached = 0.0
+    for index in range(sectors):
+        reached += tally.ends[index] * (1 if index < present else absent)
         tally.ends[index] = reached
-    if absent > 0:
-        tally.ends[present] = reached + absent * exp((selection.absent_strength - largest) / temperature)
 
-    sector = spin(tally.ends, present + (absent > 0), rng)
+    point, sector = rng.uniform() * reached, 0
+    for index in range(sectors - 1):
+        sector += tally.ends[index] <= point
     if sector < present:
         return int(np.int64(tally.present[sector]))
     code = -1

@@ -9,13 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Scalars, Slots
-from ..jit import kernel, scalars, simd
+from ..jit import kernel, rarely, scalars, simd
 from ..jit.simd import WIDTH
 from ..primitives import roulette
 from ..primitives.rng import Stream
 
+_TOO_SMALL_FOR_A_LOG = 512  # a few match sets would hold most of such a population
+
 _sizes = scalars(match=np.int64, action=np.int64, previous_match=np.int64, previous=np.int64)
+_log_size = scalars(logged=np.int64)
 _tally_size = scalars(present=np.int64)
+
+
+class MatchLog(NamedTuple):
+    """The match sets of the last few steps, one after another. Credit changes no other classifier's strength."""
+
+    slots: Slots
+    limit: int  # a log that has passed it is incomplete
+    sizes: Scalars
 
 
 class Sets(NamedTuple):
@@ -27,6 +38,7 @@ class Sets(NamedTuple):
     in_previous: Floats
     sizes: Scalars
     vacancies: Slots  # the vacant slot, eight times
+    log: MatchLog
 
 
 class Tally(NamedTuple):
@@ -40,6 +52,9 @@ class Tally(NamedTuple):
 
 def new_sets(size: int, vacant_slot: int) -> Sets:
     room = size + WIDTH
+    limit = size // 2 if size > _TOO_SMALL_FOR_A_LOG else -1
+    log = MatchLog(simd.zeros(limit + 1, np.uint32), limit, _log_size())
+    log.sizes["logged"] = limit + 1
     return Sets(
         match=simd.zeros(size + simd.LIST_ROOM, np.uint32),
         weights=simd.zeros(room),
@@ -49,11 +64,12 @@ def new_sets(size: int, vacant_slot: int) -> Sets:
         in_previous=simd.zeros(room),
         sizes=_sizes(),
         vacancies=np.full(WIDTH, vacant_slot, np.uint32),
+        log=log,
     )
 
 
 def new_tally(codes: int) -> Tally:
-    return Tally(np.zeros(codes), np.zeros(codes + 1, np.uint32), np.zeros(codes + 1), _tally_size())
+    return Tally(np.zeros(codes), np.zeros(codes + WIDTH, np.uint32), np.zeros(codes + WIDTH), _tally_size())
 
 
 @kernel
@@ -84,8 +100,7 @@ def weigh_inverses(sets: Sets, strength: Floats, spared: int) -> None:
     reached = 0.0
     for group in range(groups(sets.sizes.match)):
         strengths = simd.gather(strength, sets.match, group * WIDTH)
-        strengths = simd.where(simd.load(sets.match, group * WIDTH) == spared, 0.0, strengths)
-        weights = simd.where(strengths == 0.0, 0.0, 1.0 / strengths)
+        weights = simd.where(simd.load(sets.match, group * WIDTH) == spared, 0.0, roulette.inverted(strengths))
         simd.store(sets.weights, group * WIDTH, weights)
         reached += simd.total(weights)
         sets.ends[group] = reached
@@ -137,12 +152,36 @@ def tally_actions(tally: Tally, sets: Sets, action: Slots) -> float:
 
 @kernel
 def pass_on(sets: Sets, episode_over: bool) -> None:
-    """[A] becomes the previous action set. An episode starts without one."""
+    """[A] becomes the previous action set. An episode starts without one. [M] joins the log."""
     sets.sizes.previous_match = 0 if episode_over else sets.sizes.match
     sets.sizes.previous = 0 if episode_over else sets.sizes.action
     for group in range(groups(sets.sizes.previous_match)):
         simd.store(sets.previous_match, group * WIDTH, simd.load(sets.match, group * WIDTH))
         simd.store(sets.in_previous, group * WIDTH, simd.load(sets.in_action_set, group * WIDTH))
+    _append(sets.log, sets.match, sets.sizes.match)
+
+
+@kernel
+def _append(log: MatchLog, members: Slots, count: int) -> None:
+    start = log.sizes.logged
+    if rarely(start <= log.limit):
+        log.sizes.logged = start + groups(count) * WIDTH
+        if log.sizes.logged <= log.limit:
+            for group in range(groups(count)):
+                simd.store(log.slots, start + group * WIDTH, simd.load(members, group * WIDTH))
+
+
+@kernel
+def restart_log(sets: Sets) -> None:
+    """Keep only the previous match set, which has yet to be paid."""
+    sets.log.sizes.logged = 0
+    _append(sets.log, sets.previous_match, sets.sizes.previous_match)
+
+
+@kernel
+def abandon(log: MatchLog) -> None:
+    """Any strength may have changed."""
+    log.sizes.logged = log.limit + 1
 
 
 @kernel

@@ -13,8 +13,8 @@ from ..primitives.rng import Stream
 from ..spaces import Spaces
 from .agent import ZCSAgent
 from .params import ZCSParameters
-from .population import MAX_PAYMENT, MAX_STRENGTH, MIN_STRENGTH, book, recount
-from .sets import weigh
+from .population import MAX_PAYMENT, MAX_STRENGTH, MIN_STRENGTH, book, recount, set_strength
+from .sets import abandon, weigh
 from .state import ZCSState
 
 STAGES = ("cover", "select", "credit", "discover")
@@ -54,7 +54,7 @@ class ZCSView(NamedTuple):
         if not 0 <= strength <= MAX_STRENGTH:
             raise InputError("set_strength() was given a strength that is negative, NaN or greater than 1e200")
         pool, old = self.state.population, self.strength(slot)
-        pool.strength[slot] = max(strength, MIN_STRENGTH)
+        set_strength(pool, slot, max(float(strength), MIN_STRENGTH))
         book(pool.ledger, pool.wheel, pool.strength, pool.strength[slot] - old)
         self.notes.stale = True
 
@@ -63,13 +63,14 @@ class ZCSView(NamedTuple):
         pool = self.state.population
         if not (factor >= 0 and factor * pool.ledger.total <= MAX_STRENGTH):
             raise InputError("scale_strengths() would make a strength negative or NaN, or their sum greater than 1e200")
-        padded = len(pool.wheel.weights)
+        padded = len(pool.strength) - 1
         for group in range(padded // WIDTH):
             scaled = simd.load(pool.strength, group * WIDTH) * float(factor)
             simd.store(pool.strength, group * WIDTH, simd.where(scaled <= MIN_STRENGTH, MIN_STRENGTH, scaled))
         for padding in range(pool.size, padded):
             pool.strength[padding] = 0.0
         recount(pool.ledger, pool.wheel, pool.strength)
+        abandon(self.state.sets.log)
         self.notes.stale = True
 
     def match_set_size(self) -> int:

@@ -62,6 +62,11 @@ RUNS = {
         f"{name}, taxed early": (replace(zcs, tax_order="early"), world, digest)
         for name, (zcs, world, digest) in _SETTINGS.items()
     },
+    "large": (
+        ZCS(population_size=4000, p_wildcard=0.05, selection="boltzmann"),
+        GridWorld("woods7"),
+        "203eb3c77bf8f818",
+    ),
     "interval estimation": (QLearning(), GridWorld("woods7", irrelevant_bits=8), "7cb4bcd9f02ad281"),
     "epsilon-greedy": (QLearning(exploration="epsilon_greedy"), GridWorld("maze4"), "1cbebb802c81ee4e"),
     "random": (RandomWalk(), GridWorld(), "ca1a2ec7e376181f"),

@@ -54,6 +54,27 @@ def test_each_seed_and_purpose_has_a_stream_of_its_own():
     assert len({stream(*pair).word() for pair in pairs}) == len({derive_seed(*pair) for pair in pairs}) == len(pairs)
 
 
+@kernel
+def exp_of_all(values):
+    for first in range(0, len(values), simd.WIDTH):
+        simd.store(values, first, exact_math.exp_of_lanes(simd.load(values, first)))
+
+
+def test_exp_of_lanes_gives_the_bits_of_exp():
+    values = np.array([0.0, -700.0, -700.5, -math.inf, *-np.geomspace(1e-20, 800, 500)])
+    expected = [exact_math.exp(x) for x in values]
+    exp_of_all(values)
+    assert values.tolist() == expected
+
+
+def test_a_wheel_sums_each_block_in_the_order_that_the_lanes_define():
+    wheel = roulette.new_wheel(300)
+    wheel.weights[:300] = np.random.default_rng(0).lognormal(0, 5, 300)
+    roulette.load(wheel, wheel.weights)
+    sums = [simd.total(block[:8] + block[8:]) for block in wheel.weights[:-1].reshape(-1, 16)]
+    assert wheel.block_ends[: len(sums)].tolist() == np.cumsum(sums).tolist()
+
+
 def test_exp_is_within_two_units_in_the_last_place_and_the_same_compiled_or_not():
     for x in [0.0, -700.0, *-np.geomspace(1e-20, 700, 1000), *np.linspace(-3, 0, 1000)]:
         exact = Decimal(x).exp()

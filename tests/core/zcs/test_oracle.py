@@ -95,6 +95,13 @@ def test_populations_at_the_edges_of_blocks_agree_with_the_oracle(size):
     assert_agreement(ZCS(**BUSY | {"population_size": size, "p_wildcard": 0.8, "rho_niche": 0.3}), Scramble(4, 2), 50)
 
 
+@pytest.mark.parametrize("size", [513, 4200])
+def test_a_large_population_with_small_match_sets_agrees_with_the_oracle(size):
+    """Between deletions, only the inverses of the strengths that changed are computed again."""
+    settings = {"population_size": size, "p_wildcard": 0, "selection": "boltzmann", "beta": 0.9, "tau": 0.9, "rho": 1}
+    assert_agreement(ZCS(**settings), Scramble(8, 6, situations=4), 200_000 // (size + 1000))
+
+
 def test_trees_agree_with_the_oracle_after_their_table_of_inputs_overflows():
     settings = {"population_size": 8, "conditions": "sexpr", "tree_clauses": 2, "tree_size": 15}
     assert_agreement(ZCS(**BUSY | settings), Multiplexer(bits=20), 2300)
