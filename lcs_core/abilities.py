@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 Numbers: TypeAlias = Mapping[str, float]
 
 
-def _methods(component: object, names: Sequence[str]) -> dict[str, Any]:
-    found = ((name, getattr(component, name, None)) for name in names)
-    return {name: method if callable(method) else None for name, method in found}
+def _methods(component: object, names: Sequence[str]) -> list[Any]:
+    return [method if callable(method := getattr(component, name, None)) else None for name in names]
 
 
 class AlgorithmAbilities(NamedTuple):
@@ -22,8 +21,8 @@ class AlgorithmAbilities(NamedTuple):
 
     @classmethod
     def of(cls, algorithm: object) -> "AlgorithmAbilities":
-        defaults = {name: getattr(algorithm, name, None) for name in ("default_budget", "default_protocol")}
-        return cls(**defaults, **_methods(algorithm, ("review", "monitor")))
+        budget, protocol = getattr(algorithm, "default_budget", None), getattr(algorithm, "default_protocol", None)
+        return cls(budget, protocol, *_methods(algorithm, ("review", "monitor")))
 
 
 class AgentAbilities(NamedTuple):
@@ -39,7 +38,7 @@ class AgentAbilities(NamedTuple):
     @classmethod
     def of(cls, agent: object) -> "AgentAbilities":
         """Of an agent or, to learn what its agents will have, of their class."""
-        return cls(**_methods(agent, cls._fields))
+        return cls(*_methods(agent, cls._fields))
 
 
 class EnvironmentAbilities(NamedTuple):
@@ -67,4 +66,16 @@ class EnvironmentAbilities(NamedTuple):
 
     @classmethod
     def of(cls, environment: object) -> "EnvironmentAbilities":
-        return cls(**_methods(environment, cls._fields))
+        """A wrapper that passes unknown names on to a built-in gets only the two parts that cannot bypass it."""
+        abilities = cls(*_methods(environment, cls._fields))
+        if not hasattr(type(environment), "__getattr__"):
+            return abilities
+        borrowed = {name: None for name, method in abilities._asdict().items() if _is_borrowed(method, environment)}
+        return abilities._replace(**borrowed)._replace(
+            references=abilities.references, training_reward=abilities.training_reward
+        )
+
+
+def _is_borrowed(method: object, environment: object) -> bool:
+    owner = getattr(method, "__self__", environment)
+    return owner is not environment and type(owner).__module__.startswith("lcs_core.")

@@ -33,8 +33,8 @@ class Budget(Parameters):
         """This budget or, if neither limit is set, one with the limits of `default` (10,000 episodes for None)."""
         if self.episodes is not None or self.steps is not None:
             return self
-        default = default or Budget(episodes=10_000)
-        return replace(self, episodes=default.episodes, steps=default.steps)
+        episodes, steps = (default.episodes, default.steps) if default else (10_000, None)
+        return replace(self, episodes=episodes, steps=steps)
 
 
 @dataclass(frozen=True, kw_only=True)

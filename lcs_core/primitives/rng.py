@@ -1,5 +1,6 @@
 """The random streams: xoshiro256** (Blackman and Vigna), which gives the same bits on every machine."""
 
+import functools
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -53,9 +54,9 @@ class Stream(NamedTuple):
         return int(self.uniform() * n)
 
 
-def _seed_words(seed: int, purpose: Purpose) -> list[int]:
-    words: list[int] = np.random.SeedSequence(seed, spawn_key=(int(purpose),)).generate_state(4, np.uint64).tolist()
-    return words
+@functools.lru_cache(maxsize=4096)  # a sweep's configurations share their seeds
+def _seed_words(seed: int, purpose: Purpose) -> tuple[int, ...]:
+    return tuple(np.random.SeedSequence(seed, spawn_key=(int(purpose),)).generate_state(4, np.uint64).tolist())
 
 
 def stream(seed: int, purpose: Purpose) -> Stream:

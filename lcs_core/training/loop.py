@@ -32,7 +32,7 @@ class Orders(NamedTuple):
 
     exploit_mode: int  # EXPLORE if the run has no exploit episodes; the agent is then told of no mode
     alternates: bool  # each explore episode makes an exploit episode due
-    final_episodes: int  # exploit episodes that are due besides
+    final_episodes: int  # or else so many are
     last_step: int
     last_episode: int
     last_exploit_episode: int
@@ -46,7 +46,7 @@ def advance(agent: Any, world: Any, explore: Log, exploit: Log, orders: Orders) 
     """Play until a count is reached or a log is full. A later call goes on from there, even mid-episode."""
     room = orders.room
     while True:
-        exploits = exploit.clock.episodes < orders.alternates * explore.clock.episodes + orders.final_episodes
+        exploits = exploit.clock.episodes < (explore.clock.episodes if orders.alternates else orders.final_episodes)
         log = exploit if exploits else explore
         clock = log.clock
         steps, longest, last_episode = room, orders.max_episode_steps, orders.last_exploit_episode

@@ -1,31 +1,30 @@
 """A run: drive the loop in stretches, and take measurements between them."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
-from ..abilities import AgentAbilities, AlgorithmAbilities, EnvironmentAbilities, Numbers
+from ..abilities import AgentAbilities, AlgorithmAbilities, EnvironmentAbilities
 from ..adapters.compiled_agent import CompiledAgent
-from ..adapters.greedy import GreedyPolicy, greedy_policy
 from ..adapters.plug_in_agent import adopted
 from ..adapters.python_agent import check_condenses, check_exploits
 from ..adapters.supervision import check_labels
 from ..envs.base import is_ours
 from ..envs.task import check_same_spaces, instances_of
-from ..errors import ContractError, InputError
+from ..errors import InputError
 from ..interfaces import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of
 from ..limits import MAX_EPISODES, MAX_SEED, MAX_STEPS
 from ..parameters import Field, held_back
 from ..paths import user_path
 from ..primitives.rng import Purpose, derive_seed
-from ..result import Result, Rule, plain_rule
+from ..result import Result
 from ..settings import Budget, Record
 from .arguments import check_arguments
 from .history import History
 from .loop import Orders, new_log
+from .measurements import Measurements
 from .pairing import ASKS_PLUG_INS, Pairing
-from .probes import Populations, Probe
 from .protocol import AlternateProtocol, ExploitingProtocol, FinalProtocol, TrainingProtocol, protocol_for
 from .saving import contents
 from .trace import TracedStep, Tracer
@@ -97,8 +96,7 @@ class Training:
         self._explored = History(self._record.bin, end)
         self._exploited = History(self._record.bin, end, of_all=self._final_episodes > 0)
         self._moves = 0
-        self._probes: dict[str, Probe] = {}
-        self._populations = Populations(self._record.population_every or 2 * MAX_STEPS, self._rules)
+        self._measurements = Measurements(self._record, self._abilities, self._seed, self._budget.max_episode_steps)
         self._asks_plug_ins = ASKS_PLUG_INS not in held_back()
         self._check_labels(instances)
         self._enter(environment, instances)
@@ -152,7 +150,8 @@ class Training:
         last_step = None if steps is None else self.steps + steps
         last_episode = None if episodes is None else self.episodes + episodes
         if 0 not in (last_step, last_episode):
-            self._record.check_size(Budget(episodes=last_episode, steps=last_step), "monitor" in self._probes)
+            has_step_curves = "monitor" in self._measurements.probes
+            self._record.check_size(Budget(episodes=last_episode, steps=last_step), has_step_curves)
         self._play(last_step, last_episode)
 
     def result(self) -> Result:
@@ -173,13 +172,8 @@ class Training:
             metrics |= {"final_truncated": scored.final_means().truncated} | unscored_metrics
             metrics["exploit_episodes"] = exploit["episodes"]
             curves |= unscored_curves
-        for probe in self._probes.values():
-            if probe.repeatable or at_the_end:
-                probe.close(now)
-            _add(curves, probe.curves(now), "curve")
-        evaluate = self._evaluate if self._record.greedy else None
-        for source in (self._monitor, evaluate, self._abilities.metrics, pairing.metrics):
-            _add(metrics, source() if source else {}, "metric")
+        self._measurements.close(now, at_the_end)
+        self._measurements.add_to(metrics, curves, now)
         return Result(
             episodes=now["episode"],
             total_steps=int(explore["steps"] + exploit["steps"]),
@@ -187,9 +181,9 @@ class Training:
             metrics={name: float(value) for name, value in metrics.items()},
             references=pairing.references(self._budget.max_episode_steps),
             curves=curves,
-            rules=self._rules() if self._record.population else (),
+            rules=self._measurements.final_rules(),
             unfinished_steps=int(explore["episode_steps"]),
-            earlier_rules=tuple(self._populations.rules),
+            earlier_rules=tuple(self._measurements.populations.rules),
         )
 
     def move_to(self, environment: Environment) -> None:
@@ -206,7 +200,7 @@ class Training:
         self._check_labels(instances)
         if self._of_algorithm.review:
             self._of_algorithm.review(environment)
-        self._play(None, self.episodes + bool(self._explore.clock["episode_steps"]))
+        self._play(None, self.episodes + 1 if self._explore.clock["episode_steps"] else self.episodes)
         self._moves += 1
         self._enter(environment, instances)
 
@@ -275,11 +269,6 @@ class Training:
         training: Self = contents.load(cls, user_path(path), algorithm, environment)
         return training
 
-    def _draw(self, steps: Sequence[TracedStep]) -> str | None:
-        """The environment's picture of an episode that has just been traced, if it draws one."""
-        draw = self._pairing.task.draw_episode
-        return draw(steps, self._greedy_policy()) if draw else None
-
     def _take_in_edits(self) -> None:
         if is_ours(self._driven, CompiledAgent):
             self._driven._take_in_edits()
@@ -303,37 +292,12 @@ class Training:
             self._condense_after = None
 
     def _pair(self, instance: Environment, start: int) -> None:
-        abilities, record, probes = self._abilities, self._record, self._probes
-        self._policy_of = greedy_policy(self._driven, instance.spaces)
-        self._evaluate = self._greedy_metrics if self._policy_of else None
-        self._monitor = self._of_algorithm.monitor(self.agent, instance) if self._of_algorithm.monitor else None
-        if self._monitor and "monitor" not in probes:
-            probes["monitor"] = Probe("step", record.step_bin, dict, taken=self.steps // record.step_bin)
-        if "monitor" in probes:
-            probes["monitor"].measure = self._monitor or dict
-        if record.diagnostics and abilities.diagnostics and "diagnostics" not in probes:
-            probes["diagnostics"] = Probe("episode", record.bin, abilities.diagnostics(), repeatable=False)
-        if record.greedy_every and self._evaluate:
-            probes.setdefault("greedy", Probe("episode", record.greedy_every, self._evaluate))
         # No seed is as large as that after a move or a change, so its episodes are not those of another run.
         world_seed = derive_seed(self._seed + (self._moves << 64) + (start << 128), Purpose.ENVIRONMENT)
         exploits = self._exploit_mode != EXPLORE
-        self._pairing = Pairing(self._driven, abilities, instance, world_seed, exploits, self._asks_plug_ins)
-
-    def _greedy_policy(self) -> GreedyPolicy | None:
-        """As the agent is now."""
-        if self._policy_of is None:
-            return None
-        return GreedyPolicy(self._policy_of, self.instance.spaces, self._budget.max_episode_steps)
-
-    def _greedy_metrics(self) -> Numbers:
-        policy = self._greedy_policy()
-        return self._pairing.evaluate(policy, self._seed) if policy else {}
-
-    def _rules(self) -> tuple[Rule, ...]:
-        rules = tuple(map(plain_rule, self._abilities.rules())) if self._abilities.rules else ()
-        reword = self._pairing.task.reword_rule
-        return tuple(plain_rule(reword(rule)).with_details(**rule.details) for rule in rules) if reword else rules
+        self._pairing = Pairing(self._driven, self._abilities, instance, world_seed, exploits, self._asks_plug_ins)
+        monitor = self._of_algorithm.monitor(self.agent, instance) if self._of_algorithm.monitor else None
+        self._measurements.enter(self._pairing, monitor, self.steps)
 
     def _now(self) -> dict[str, int]:
         return {"step": self.steps, "episode": self.episodes}
@@ -356,15 +320,13 @@ class Training:
             is_spent = any(now[axis] >= budget[axis] for axis in now)
             final_episodes = self._final_episodes if is_spent else 0
             stop = dict(end) if is_spent else {axis: min(end[axis], budget[axis]) for axis in end}
-            readers: list[Probe | Populations] = [*self._probes.values(), self._populations]
-            for reader in readers:
-                if now[reader.axis] == reader.due and exploited >= self._alternates * now["episode"]:
-                    reader.take()
-                stop[reader.axis] = min(stop[reader.axis], reader.due)
+            alternating_episodes = now["episode"] if self._alternates else 0
+            if exploited >= alternating_episodes:
+                self._measurements.take_those_due(now)
+            stop = {axis: min(stop[axis], self._measurements.next_due(axis)) for axis in stop}
             if final_episodes and self._exploit.clock["steps"] == 0:
-                for probe in self._probes.values():
-                    probe.close(now)  # these curves are of the training, which ends here
-            if exploited < self._alternates * now["episode"] + final_episodes:
+                self._measurements.close(now, is_the_end=True)  # these curves are of the training, which ends here
+            if exploited < alternating_episodes + final_episodes:
                 if exploited >= last_exploit_episode:
                     return
             elif any(now[axis] >= end[axis] for axis in now):
@@ -434,9 +396,3 @@ def check_curves(record: Record, budget: Budget, protocol: TrainingProtocol, has
         replace(record, greedy_every=0, population_every=0).check_size(
             Budget(episodes=protocol.exploit_episodes), False
         )
-
-
-def _add(known: dict[str, Any], new: Mapping[str, Any], kind: str) -> None:
-    if taken := sorted(known.keys() & new.keys()):
-        raise ContractError(f"The {kind} '{taken[0]}' is measured already. Give yours another name")
-    known |= new

@@ -57,7 +57,7 @@ def main(arguments: Namespace) -> bool:
         say(f"... and {count(len(steps) - arguments.steps, 'more step')}, which --steps {len(steps)} shows.\n")
     ending = "ended" if steps[-1].terminated else "was truncated"
     say(f"It {ending} after {count(len(steps), 'step')}, with a return of {sum(step.reward for step in steps):g}.")
-    if picture := training._draw(steps):
+    if picture := training._measurements.draw(steps):
         say("\n" + picture)
     return True
 

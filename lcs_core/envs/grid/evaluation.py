@@ -1,16 +1,32 @@
 """A deterministic policy's exact performance on a grid, from every start."""
 
+import math
+
 import numpy as np
 
 from ...adapters.compiled_agent import Policy
+from ...adapters.greedy import PolicyOf
 from ...arrays import Floats, Ints, Slots
 from ...jit import kernel
 from ...spaces import NO_ACTION
 from . import references
-from .layout import Layout
+from .layout import Grid, Layout
 
 _UNKNOWN = 0
 _LOOPS = -1
+
+
+def greedy_metrics(world: Grid, policy_of: PolicyOf) -> dict[str, float]:
+    starts, arrivals, total = 0, 0, 0.0
+    for inputs in world.observations(world.layout.distinct_views[0]):
+        steps = steps_from_each_start(world.layout, policy_of(inputs), world.slip)
+        finite = steps[np.isfinite(steps)]
+        starts, arrivals, total = starts + len(steps), arrivals + len(finite), total + float(finite.sum())
+    mean = total / arrivals if arrivals else math.nan
+    return {
+        "greedy_steps": references.rounded(mean) if world.slip else mean,
+        "greedy_loops": (starts - arrivals) / starts,
+    }
 
 
 def steps_from_each_start(layout: Layout, policy: Policy, slip: float) -> Floats:

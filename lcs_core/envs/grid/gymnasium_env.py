@@ -1,7 +1,7 @@
 """A grid world behind Gymnasium's interface. Only `gymnasium.make` imports this module."""
 
 import os
-from typing import Any
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
@@ -9,12 +9,14 @@ import numpy as np
 from ...arrays import Ints
 from ...errors import InputError
 from ...limits import MAX_SEED
+from .random_maze import RandomMaze
 from .world import GridWorld
 
 
 class GridEnv(gymnasium.Env[Ints, int | np.integer[Any]]):
     """Takes the parameters of `GridWorld`, or `path` in place of `cells`. Gymnasium's time limit truncates."""
 
+    _kind: ClassVar[type[GridWorld]] = GridWorld
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (the base class declares it so)
 
     def __init__(
@@ -22,7 +24,7 @@ class GridEnv(gymnasium.Env[Ints, int | np.integer[Any]]):
     ) -> None:
         if path is not None and "cells" in parameters:
             raise InputError("Give either path or cells; for a map file, the id is lcs/Grid-v0")
-        self.world = GridWorld(**parameters) if path is None else GridWorld.from_file(path, **parameters)
+        self.world = self._kind(**parameters) if path is None else GridWorld.from_file(path, **parameters)
         self.render_mode = render_mode
         self.observation_space = gymnasium.spaces.MultiDiscrete(list(self.world.spaces.features))
         self.action_space = gymnasium.spaces.Discrete(self.world.spaces.actions)
@@ -46,3 +48,9 @@ class GridEnv(gymnasium.Env[Ints, int | np.integer[Any]]):
         rows, (row, column) = list(self.world._present.layout.rows), self.world.position()
         rows[row] = f"{rows[row][:column]}@{rows[row][column + 1 :]}"
         return "\n".join(rows) + "\n"
+
+
+class RandomMazeEnv(GridEnv):
+    """Takes the parameters of `RandomMaze`."""
+
+    _kind = RandomMaze

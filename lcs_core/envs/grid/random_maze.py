@@ -7,11 +7,11 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from ...errors import ParameterError
 from ...limits import MAX_MAZE_SIZE, MAX_SEED
-from ...parameters import fields_of, parameter
+from ...parameters import parameter
 from ..input_files import InputFile
 from .layout import OFFSETS
 from .world import CHANGED_MAP, GridWorld
@@ -38,7 +38,7 @@ class RandomMaze(GridWorld):
     revision: ClassVar[int] = 1
     input_files: ClassVar[tuple[InputFile, ...]] = (CHANGED_MAP,)
 
-    cells: str = field(init=False, repr=False, compare=False)
+    cells: str = field(init=False, repr=False)
     size: int = parameter(7, "Cells along a side, without the wall", low=2, high=MAX_MAZE_SIZE)
     density: float = parameter(0.25, "Share of those cells that are rocks", low=0, high=1)
     map_seed: int = parameter(0, "Which maze", low=0, high=MAX_SEED)
@@ -56,11 +56,6 @@ class RandomMaze(GridWorld):
     @property
     def _rocks(self) -> int:
         return round(self.density * self.size**2)
-
-    def _on(self, cells: str) -> GridWorld:
-        shared: dict[str, Any] = {name: getattr(self, name) for name in fields_of(GridWorld)}
-        shared |= {"cells": cells, "change_at": None, "change_to": None}
-        return GridWorld(**shared)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,77 +1,41 @@
 """Grid worlds: Wilson's woods and Lanzi's mazes (Wilson 1994, section 3)."""
 
+import copy
 import functools
-import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ...adapters.compiled_agent import Policy, require
+from ...adapters.compiled_agent import require
 from ...adapters.greedy import GreedyPolicy, PolicyOf
-from ...arrays import Scalars, Slots, Words
+from ...arrays import Words
 from ...declarations import ENGINE_REFERENCES, Reference
 from ...errors import InputError, ParameterError, suggest
-from ...jit import compiled, scalars
 from ...limits import MAX_EPISODES, MAX_INPUT_BITS
 from ...parameters import Field, parameter
-from ...primitives.bits import draw_bits
-from ...primitives.rng import Purpose, Stream, stream
 from ...settings import Budget
-from ...spaces import FULL_REWARD, Observation, Spaces, word_count
+from ...spaces import Observation, Spaces
 from .. import rule_sets
 from ..base import settings_of_bits
 from ..input_files import InputFile
 from ..noise import NoisyEnvironment, without_noise
 from . import pictures, references, text
 from .attainable import attainable_steps
-from .evaluation import steps_from_each_start
+from .evaluation import greedy_metrics
 from .knowledge import TrueModel
 from .layout import MOVES, Layout, built_in_maps, layout_of
 from .mapfile import parse_map, read_map
 from .memoryless import best_memoryless
+from .state import GridState, new_state
 
 EXACT_IRRELEVANT_BITS = 10
 
 _SYMBOLS = Field("symbols", {}, doc="What a file's own symbols mean, as in env.symbols.empty=O")
 MAP = InputFile("cells", "path", "map", read_map, ("", ".txt", ".csv", ".tsv", ".map", ".maze", ".dat"), (_SYMBOLS,))
 CHANGED_MAP = replace(MAP, parameter="change_to", key="change_path")
-
-_animat = scalars(place=np.uint32)
-
-
-@compiled
-class GridState(NamedTuple):
-    moves: Slots
-    views: Words
-    view_bits: int
-    irrelevant_bits: int
-    slip: float
-    animat: Scalars
-    observation: Words
-    rng: Stream
-
-    def reset(self) -> None:
-        self.arrive(self.rng.below(len(self.moves)))
-        draw_bits(self.observation, self.view_bits, self.irrelevant_bits, self.rng)
-
-    def step(self, action: int) -> tuple[float, bool, bool]:
-        if self.slip > 0 and self.rng.uniform() < self.slip:
-            action = self.rng.below(8)
-        if self.animat.place < len(self.moves):
-            self.arrive(np.int64(self.moves[self.animat.place, np.uint64(action)]))
-        found_food = self.animat.place >= len(self.moves)
-        return FULL_REWARD if found_food else 0.0, found_food, False
-
-    def score(self, reward: float) -> float:
-        return reward
-
-    def arrive(self, place: Any) -> None:
-        self.animat.place = place
-        shift = np.uint64(self.view_bits)
-        self.observation[0] = (self.observation[0] >> shift << shift) | self.views[self.animat.place]
 
 
 @dataclass(frozen=True)
@@ -123,8 +87,12 @@ class GridWorld(NoisyEnvironment):
             raise ParameterError("change_at", "needs the map to change to: set change_to or change_path")
         return _cells_from("change_to", self.change_to)
 
-    def _on(self, cells: str) -> "GridWorld":
-        return replace(self, cells=cells, change_at=None, change_to=None)
+    def _on(self, cells: str) -> Self:
+        """The same world on this map for good."""
+        other = copy.copy(self)
+        vars(other).update(cells=cells, change_at=None, change_to=None)
+        vars(other).pop("_world", None)
+        return other
 
     @functools.cached_property
     def _later(self) -> "GridWorld":
@@ -160,10 +128,12 @@ class GridWorld(NoisyEnvironment):
         return {0: self} if self.change_at is None else {0: self._on(self.cells), self.change_at: self._later}
 
     def review_run(self, algorithm: object, budget: Budget) -> list[str]:
-        """A warning if the run ends before the map changes."""
+        """A warning if the run ends before the map changes, or so soon after that its final figures mix the two."""
         most = min(filter(None, (budget.episodes, budget.steps)), default=MAX_EPISODES)
-        if self.change_at is None or self.change_at < most:
+        if self.change_at is None or self.change_at <= 0.9 * most:
             return []
+        if self.change_at < most:
+            return [f"the last tenth of {most:,} episodes spans both maps, since change_at is {self.change_at:,}"]
         return [f"the map never changes: change_at is {self.change_at:,}, and a run has at most {most:,} episodes"]
 
     def references(self) -> dict[str, float]:
@@ -261,13 +231,7 @@ class GridWorld(NoisyEnvironment):
         require(without_noise(world).animat["place"] < len(self.layout.view), "place on the map")
 
     def _clear_world(self, seed: int) -> GridState:
-        layout = self.layout
-        observation = np.zeros(word_count(self.spaces.bits), np.uint64)
-        rng = stream(seed, Purpose.ENVIRONMENT)
-        view_bits = 8 * layout.cell_bits
-        return GridState(
-            layout.moves, layout.view, view_bits, self.irrelevant_bits, self.slip, _animat(), observation, rng
-        )
+        return new_state(self, seed)
 
     def observations(self, views: Words) -> Words:
         """Each view under each setting of the irrelevant bits, packed: shape (settings, views, words).
@@ -281,17 +245,7 @@ class GridWorld(NoisyEnvironment):
 
     def evaluate(self, policy_of: PolicyOf) -> dict[str, float]:
         """Mean steps over the starts that are sure to reach food, and the share of starts that are not."""
-        starts, arrivals, total = 0, 0, 0.0
-        for inputs in self.observations(self.layout.distinct_views[0]):
-            policy: Policy = policy_of(inputs)
-            steps = steps_from_each_start(self.layout, policy, self.slip)
-            finite = steps[np.isfinite(steps)]
-            starts, arrivals, total = starts + len(steps), arrivals + len(finite), total + float(finite.sum())
-        mean = total / arrivals if arrivals else math.nan
-        return {
-            "greedy_steps": references.rounded(mean) if self.slip else mean,
-            "greedy_loops": (starts - arrivals) / starts,
-        }
+        return greedy_metrics(self, policy_of)
 
 
 @functools.lru_cache(maxsize=16)

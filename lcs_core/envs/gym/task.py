@@ -35,19 +35,17 @@ def _gymnasium() -> Any:
 
 
 def register_gymnasium() -> None:
-    """Register each built-in map with Gymnasium, as in "lcs/Maze4-v0", and "lcs/Grid-v0" for a map of one's own.
+    """Register each built-in map with Gymnasium, as in "lcs/Maze4-v0", and "lcs/Grid-v0" and "lcs/RandomMaze-v0".
 
     Raises:
         InputError: Gymnasium is not installed.
     """
     gymnasium = _gymnasium()
-    presets: dict[str, dict[str, str]] = {name.capitalize(): {"cells": name} for name in built_in_maps()}
-    presets["Grid"] = {}
-    for name, kwargs in presets.items():
+    presets = {name.capitalize(): ("GridEnv", {"cells": name}) for name in built_in_maps()}
+    presets |= {"Grid": ("GridEnv", {}), "RandomMaze": ("RandomMazeEnv", {})}
+    for name, (cls, kwargs) in presets.items():
         if (task := f"lcs/{name}-v0") not in gymnasium.registry:
-            gymnasium.register(
-                task, "lcs_core.envs.grid.gymnasium_env:GridEnv", max_episode_steps=10_000, kwargs=kwargs
-            )
+            gymnasium.register(task, f"lcs_core.envs.grid.gymnasium_env:{cls}", max_episode_steps=10_000, kwargs=kwargs)
 
 
 @dataclass(frozen=True, kw_only=True)

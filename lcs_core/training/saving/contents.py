@@ -49,11 +49,11 @@ def save(training: Any, path: Path) -> None:
     arrays |= arrays_of(pairing.world, "world", pairing.environment._unsaved)
     if pairing.judge is not None:
         arrays |= arrays_of(pairing.judge.notes, "judge")
-    header["earlier_rules"] = [[*rule, dict(rule.details)] for rule in training._populations.rules]
+    header["earlier_rules"] = [[*rule, dict(rule.details)] for rule in training._measurements.populations.rules]
     for name, history in (("explore", training._explored), ("exploit", training._exploited)):
         arrays[f"{name}.bins"], arrays[f"{name}.recent"] = history.totals()
     header["probes"] = {}
-    for name, probe in training._probes.items():
+    for name, probe in training._measurements.probes.items():
         closing = {key: float(value) for key, value in probe.closing.items()}
         header["probes"][name] = [probe.taken, list(probe.values), probe.closed_at, closing]
         arrays[f"probe.{name}"] = np.array([*probe.values.values()], np.float64).reshape(len(probe.values), probe.taken)
@@ -154,7 +154,7 @@ def _checked_clocks(training: Any, arrays: Arrays) -> dict[str, Any]:
         steps, episodes = clocks[f"{kind}.steps"], clocks[f"{kind}.episodes"]
         require(0 <= clocks[f"{kind}.truncated"] <= episodes <= steps <= MAX_STEPS, "counts")
         require(0 <= clocks[f"{kind}.episode_steps"] <= steps - episodes and clocks[f"{kind}.logged"] == 0, "counts")
-    due = training._alternates * clocks["explore.episodes"]
+    due = clocks["explore.episodes"] if training._alternates else 0
     require(due - 1 <= clocks["exploit.episodes"] <= due + training._final_episodes, "counts")
     return clocks
 
@@ -186,10 +186,11 @@ def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
         restore(log.clock, name, arrays)
         parts = zip(("bins", "recent"), history.lengths(episodes := clocks[f"{name}.episodes"]), strict=True)
         history.restore(episodes, *(fitting(arrays, f"{name}.{part}", (rows, 3)) for part, rows in parts))
+    probes = training._measurements.probes
     if "monitor" in header["probes"]:  # it may have been of an earlier environment
-        training._probes.setdefault("monitor", Probe("step", training._record.step_bin, dict))
-    require(header["probes"].keys() == training._probes.keys(), "curves")
-    for name, probe in training._probes.items():
+        probes.setdefault("monitor", Probe("step", training._record.step_bin, dict))
+    require(header["probes"].keys() == probes.keys(), "curves")
+    for name, probe in probes.items():
         taken, names, closed_at, closing = header["probes"][name]
         probe.taken, probe.closed_at = int(taken), int(closed_at)
         require_within(training._now()[probe.axis], probe.taken * probe.every, probe.due, "curves")
@@ -200,7 +201,7 @@ def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
 
 def _restore_populations(training: Any, rules: list[Any], clocks: dict[str, Any]) -> None:
     """A population is taken after the exploit episode that follows its explore episode."""
-    populations = training._populations
+    populations = training._measurements.populations
     episodes = clocks["exploit.episodes" if training._alternates else "explore.episodes"]
     populations.taken = episodes // populations.every
     populations.rules = [plain_rule(Rule(*rule[:4])).with_details(**rule[4]) for rule in rules]

@@ -1,7 +1,8 @@
+import gymnasium
 import numpy as np
 import pytest
 
-from lcs_core import Budget, GridWorld, InputError, RandomMaze, RandomWalk, Training, run
+from lcs_core import Budget, GridWorld, InputError, RandomMaze, RandomWalk, Training, register_gymnasium, run
 from lcs_core.envs.grid.references import distances
 
 
@@ -43,8 +44,13 @@ def test_it_plays_as_its_map_does_and_is_saved_by_its_parameters(tmp_path):
     assert (training.result().digest(), training.result().references) == (expected.digest(), expected.references)
 
 
+def test_it_is_a_gymnasium_task():
+    register_gymnasium()
+    assert gymnasium.make("lcs/RandomMaze-v0", map_seed=3).unwrapped.world == RandomMaze(map_seed=3)
+
+
 def test_it_changes_to_another_maze_of_its_kind_unless_it_is_given_a_map():
     before, after = RandomMaze(change_at=9, slip=0.2).instances(0).values()
     assert (before.cells, after.slip, after.layout.empty) == (RandomMaze().cells, 0.2, before.layout.empty)
     assert after.cells not in {RandomMaze(map_seed=map_seed).cells for map_seed in range(100)}
-    assert RandomMaze(change_at=9, change_to="maze4").instances(0)[9] == GridWorld("maze4")
+    assert RandomMaze(change_at=9, change_to="maze4").instances(0)[9].cells == GridWorld("maze4").cells

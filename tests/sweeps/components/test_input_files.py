@@ -153,4 +153,5 @@ def test_the_map_to_change_to_is_stored_and_identified_by_its_cells(lcs):
     Path("a.txt").unlink()
     assert "all are identical" in lcs("verify", "o", "--all").out
     assert load("o").runs[["env", "env.change_path", "optimal_steps"]].to_numpy().tolist() == [["woods1", "a.txt", 1]]
+    assert "both maps" in planned("env.change_at=9500", "env.change_to=maze4").warnings[0]
     assert "never changes" in planned("env.change_at=10000", "env.change_to=maze4").warnings[0]
