@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: run test test-all test-cluster lint typecheck docs bench bench-quick
 
 run: $(VENV)/.installed
-	$(BIN)/lcs run experiment=tau_gamma
+	$(BIN)/lcs run experiment=tau_gamma cluster=ray
 	$(BIN)/lcs report results/tau_gamma
 
 # The tests' processes fill the cores already, and idle threads of the linear algebra spin.
@@ -22,9 +22,8 @@ test-cluster: $(VENV)/.installed-dev
 	$(BIN)/pytest -m cluster
 
 # FLAKE is the path of the program `zcs` from The Computational Beauty of Nature. Without it, that row is skipped.
-# XCSPP and PYALCS are the paths of those peers, likewise, and RELEASED is a checkout of 0.1.0 with its own .venv.
+# XCSPP and PYALCS are the paths of those peers, likewise, and RELEASED is a checkout of an earlier version with its own .venv.
 bench: $(VENV)/.installed-bench
-	$(if $(RELEASED),$(BIN)/python -m benchmarks.released "$(RELEASED)")
 	$(BIN)/python -m benchmarks.engine $(if $(FLAKE),--flake "$(FLAKE)")
 	$(BIN)/python -m benchmarks.plug_ins
 	$(BIN)/python -m benchmarks.xcs_acs2 $(if $(XCSPP),--xcspp "$(XCSPP)") $(if $(PYALCS),--pyalcs "$(PYALCS)")
@@ -39,7 +38,6 @@ bench: $(VENV)/.installed-bench
 
 # The engine and the start, in a few minutes, for use while tuning.
 bench-quick: $(VENV)/.installed-bench
-	$(if $(RELEASED),$(BIN)/python -m benchmarks.released "$(RELEASED)" --rounds 15)
 	$(BIN)/python -m benchmarks.engine --rounds 3 $(if $(FLAKE),--flake "$(FLAKE)")
 	$(BIN)/python -m benchmarks.growth --rounds 3
 	$(BIN)/python -m benchmarks.start --rounds 1 $(if $(RELEASED),--released "$(RELEASED)")

@@ -59,7 +59,7 @@ def test_the_api_reference_has_every_module_with_public_names():
         for file in (ROOT / folder).rglob("*.py")
         if re.search(r"^__all__\b", file.read_text(encoding="utf-8"), re.M)
     }
-    public -= {"lcs_core.jit", "lcs_sweeps.cli", "lcs_sweeps.config.overrides"}  # these only pass names on, inside
+    public -= {"lcs_core.jit", "lcs_sweeps.cli"}  # these only pass names on, inside
     assert set(re.findall(r"^## `(.*)`", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.M)) == public
 
 

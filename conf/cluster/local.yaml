@@ -1,2 +1,2 @@
-# This machine: plain processes at once, and a private Ray for a long sweep
+# Plain worker processes on this machine
 kind: local

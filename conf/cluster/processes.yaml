@@ -1,2 +1,2 @@
-# Plain worker processes on this machine, without Ray
+# Another name for local
 kind: processes

@@ -1,2 +1,2 @@
-# A private Ray on this machine, from the first run on
+# A private Ray on this machine
 kind: ray

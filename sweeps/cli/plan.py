@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from lcs_core.store.stored_runs import StoredRuns
 from lcs_core.store.writer import existing_store
 
-from ..scheduling import sweep
+from ..scheduling import estimate, sweep
 from ..terminal.configurations import show_configurations
 from ..terminal.display import note, say
 from . import flags
@@ -13,6 +13,7 @@ from . import flags
 
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_request(parser)
+    parser.add_argument("--no-estimate", action="store_true", help="time no runs, and so compile nothing")
 
 
 def main(arguments: Namespace) -> bool:
@@ -25,4 +26,6 @@ def main(arguments: Namespace) -> bool:
     to_do = [plan.share.size_of(config) - done for config, done in zip(plan.configs, stored, strict=True)]
     show_configurations(plan.configs, {"stored": stored, "to do": to_do})
     say("\n" + plan.outline(sum(stored), folder.path))
+    if any(to_do) and not arguments.no_estimate:
+        say(estimate.time_needed(estimate.cpu_seconds([plan], stored_runs), invocation.cluster))
     return True

@@ -15,7 +15,7 @@ OK, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 _COMMANDS = {
     "run": "Run what the result folder lacks, then print the summary",
     "search": "Look for the best setting in intervals and lists, and score it beside the defaults",
-    "plan": "Print the configurations, and the runs stored and to do; run nothing",
+    "plan": "Print the configurations, the runs to do and their estimated time; store nothing",
     "report": "Write DIR/report.html and DIR/figures/",
     "export": "Write a table of runs, results, curves or rules, or one figure for a paper",
     "trace": "Show one episode of a stored run, step by step",
@@ -33,7 +33,7 @@ _FOLDER_COMMANDS = {
     "unpack": "Write the files that a folder's commands read, and print those commands",
 }
 _IN_PLACE_OF_HYDRAS = {
-    ("--cfg", "-c", "--resolve", "--package"): "`lcs plan` prints the configurations, and runs nothing",
+    ("--cfg", "-c", "--resolve", "--package"): "`lcs plan` prints the configurations",
     ("--config-path", "-cp"): "name your folder with --config-dir",
     ("--config-name", "-cn"): "choose a file of your folder's experiment/ with experiment=NAME",
     ("--info", "--hydra-help"): "`lcs list` has the options and their parameters",

@@ -2,6 +2,8 @@
 
 The driver pays for each batch, and an interrupt loses those that are under way. So a batch lasts up to a tenth of the
 sweep's age.
+
+Runs go seed by seed across the configurations, so that an unfinished sweep has about as many of each.
 """
 
 import itertools
@@ -12,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lcs_core.store.rows import Rows
-from lcs_core.store.schema import Planned
+from lcs_core.store.schema import Component, Planned
 from lcs_core.store.seeds import Seeds
 
 from ..components.instances import Assets
@@ -25,6 +27,7 @@ LONGEST_SECONDS = 15.0
 SHARE_OF_AGE = 0.1
 MAX_RUNS = 10_000
 MAX_LOSSES = 4
+TURNS_PER_BATCH = 50
 
 
 class Queue:
@@ -37,8 +40,7 @@ class Queue:
         assets: Assets,
         run_timeout: float | None,
     ) -> None:
-        self._todo = iter(todo)
-        self._current: tuple[Planned, Iterator[int]] | None = None
+        self._runs = self._in_turns(todo)
         self._unlisted = count
         self._assets, self._run_timeout = assets, run_timeout
         self._returned: deque[Batch] = deque()
@@ -55,17 +57,32 @@ class Queue:
             if len(batch) > self._size:
                 self._returned.appendleft(batch.part(self._size))
             return batch.part(0, self._size)
-        jobs, room = [], min(self._size, math.ceil(self._unlisted / in_flight))
+        room = min(self._size, math.ceil(self._unlisted / in_flight))
         self._unlisted -= room
-        while room:
-            config, seeds = self._current = self._current or next(self._todo)
-            if taken := list(itertools.islice(seeds, room)):
-                jobs.append(Job(config._replace(seeds=Seeds()), taken))
-            room -= len(taken)
-            self._current = None if room else self._current
-        names = {name for job in jobs for part in job.config.components for name in part.assets}
-        assets = {name: self._assets[name] for name in names}
-        return Batch(jobs, assets, self._run_timeout, stretch=self._batch_seconds() / TARGET_SECONDS)
+        jobs: dict[str, Job] = {}
+        for config, seed in itertools.islice(self._runs, room):
+            if config.config_id not in jobs:
+                jobs[config.config_id] = Job(config._replace(seeds=Seeds()), [])
+            jobs[config.config_id].seeds.append(seed)
+        parts = {part for job in jobs.values() for part in (job.config.algorithm, job.config.env)}
+        assets = {name: self._assets[name] for part in parts for name in Component.from_json(part).assets}
+        return Batch(list(jobs.values()), assets, self._run_timeout, stretch=self._batch_seconds() / TARGET_SECONDS)
+
+    def _in_turns(self, todo: Iterable[tuple[Planned, Iterator[int]]]) -> Iterator[tuple[Planned, int]]:
+        """A configuration's turn is one seed at first.
+
+        Changing the configuration costs about 0.4 ms, so where runs are short a turn grows, but never beyond a quarter
+        of the seeds that each has had.
+        """
+        had = 0
+        while todo:
+            turn, unfinished = max(1, min(had // 4, self._size // TURNS_PER_BATCH)), []
+            for config, seeds in todo:
+                taken = list(itertools.islice(seeds, turn))
+                yield from ((config, seed) for seed in taken)
+                if len(taken) == turn:
+                    unfinished.append((config, seeds))
+            todo, had = unfinished, had + turn
 
     def _batch_seconds(self) -> float:
         return min(max(SHARE_OF_AGE * (time.monotonic() - self._started), TARGET_SECONDS), LONGEST_SECONDS)

@@ -133,3 +133,11 @@ class Driver:
         with self:
             assert self.process.wait(600) == status, self.output
         return self.output
+
+
+def assert_refused(lcs, overrides, expected):
+    """`lcs run` exits 2 with all of the expected words, and leaves the current folder empty."""
+    done = lcs("run", *QUICK, *overrides.split())
+    assert done.status == 2
+    assert [words for words in expected if words not in done.err] == [], done.err
+    assert list(Path().iterdir()) == []

@@ -1,4 +1,4 @@
-"""Plain worker processes: `cluster=processes`, and the start of every sweep under `cluster=local`."""
+"""Plain worker processes: `cluster=local`, which is also called `cluster=processes`."""
 
 import os
 import signal

@@ -135,27 +135,3 @@ def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(lcs):
     assert "━".encode() in shown
     assert b"runs/s" in shown
     assert b"left" in shown
-
-
-def test_list_shows_options_and_parameters(lcs):
-    everything = lcs("list").out
-    for words in ("zcs_niche", "woods101", "algorithm.gamma", "0.71", "algorithm.generalization", "budget.steps"):
-        assert words in everything
-    assert "woods101" not in lcs("list", "algorithm").out
-    assert "qbb" in lcs("list", "zcs_qbb").out.split("algorithm.credit")[1].split()[0]
-    assert "did you mean 'zcs'" in lcs("list", "zsc").err
-
-
-def test_show_takes_a_name_or_a_file(lcs):
-    assert "1.6875" in lcs("show", "woods1").out
-    assert "1.6875" not in lcs("show", "woods1", "env.slip=0.5").out
-    assert lcs("show", write("ring.txt", "F..\n...\n...")).status == 0
-    assert "11 bits" in lcs("show", "env=multiplexer", "env.bits=11").out
-    assert "did you mean 'woods1'" in lcs("show", "wods1").err
-    done = lcs("show", write("bad.txt", "F..\n.?.\n..."))
-    assert (done.status, "bad.txt, line 2, column 2" in done.err) == (2, True)
-
-
-def test_a_plan_rounds_long_decimals_as_a_summary_does(lcs):
-    done = lcs("plan", "algorithm.tau=0.123456789,0.123556789,0.5,1")
-    assert [line.split()[3] for line in done.out.splitlines()[2:6]] == ["0.123", "0.124", "0.5", "1"]

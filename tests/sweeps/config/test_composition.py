@@ -1,4 +1,5 @@
 import hydra
+import pytest
 from hydra.core.global_hydra import GlobalHydra
 
 from support.sweeps import ids, write
@@ -13,3 +14,17 @@ def test_planning_leaves_the_users_own_hydra_as_it_was(tmp_path):
         assert ids("algorithm=mine", config_dir=tmp_path / "conf") == alone
         config = hydra.compose("main", return_hydra_config=True)
         assert (config.answer, config.hydra.job.name, str(hydra.version.getbase())) == (42, "theirs", "1.3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}\nenv: {slip: 0.2}",
+        "\ufeff# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}",
+        "defaults: [zcs, /env@_global_.env: woods7]",
+    ],
+)
+def test_an_option_cannot_change_the_options_that_it_is_swept_beside(lcs, text):
+    write("conf/algorithm/mine.yaml", text)
+    done = lcs("plan", "--config-dir", "conf", "algorithm=zcs,mine")
+    assert (done.status, "reaches outside its group" in done.err) == (2, True), done.err

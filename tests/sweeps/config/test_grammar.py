@@ -1,36 +1,21 @@
 """Each form of Hydra's override grammar means what its manual says, or is refused by name."""
 
 import decimal
-import json
 import random
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from lcs_core import InputError
 from lcs_sweeps.config.catalog import Catalog
 from lcs_sweeps.config.overrides import parse_value
 from lcs_sweeps.config.values import values_of
-from support.sweeps import ids, planned, write
-
-TAKER = """
-    class Taker:
-        def __init__(self, k=1, layers=(8, 8), options=None, name="a", either: float | str = "auto"):
-            pass
-
-        def build(self, spaces, seed):
-            raise NotImplementedError
-"""
-LAKE = ("env=gymnasium", "env.id=FrozenLake-v1", "algorithm=random")
 
 
 def expanded(text, key="key"):
     return list(values_of(parse_value(key, text)))
-
-
-def parameters(plan, name, group="algorithm"):
-    return [json.loads(getattr(config, group))["parameters"].get(name) for config in plan.configs]
 
 
 def naive_range(start, stop, step, kind):
@@ -135,104 +120,43 @@ def test_a_range_does_not_depend_on_the_programs_decimal_precision():
 
 
 @pytest.mark.parametrize(
-    ("overrides", "expected"),
+    ("text", "expected"),
     [
-        ("algorithm.population_size=range(100,300,100),800", "a sweep inside a sweep"),
-        ("env=woods1,glob(maze*)", "a sweep inside a sweep"),
-        ("env.kwargs={a:choice(1,2)}", "a sweep inside a sweep"),
-        ("algorithm={tau:0.1}", "one by one"),
-        ("env@other=woods7", "package after @"),
-        ("env.low[0]=1", "env.low.0"),
-        ("+algorithm._target_=lcs_core.YACS", "cannot be set here"),
-        ("+~algorithm.tau=0.3", "KEY=VALUE"),
-        ("algorithm.tau=???", "must be given"),
-        ("algorithm.tau=0.1 ~algorithm.tau=0.2", "algorithm.tau is 0.1"),
-        ("algorithm=zcs_niche ~algorithm.rho=0.5", "algorithm.rho is 0.06"),
-        ("experiment=tau ~seeds=3", "seeds is 100"),
-        ("hydra/launcher=joblib", "cluster="),
-        ("hydra.launcher.n_jobs=4", "cluster="),
-        ("hydra.sweep.dir=x", "out="),
-        ("+hydra.searchpath=[x]", "--config-dir"),
+        ("logrange(0.0001,0.1,4)", [0.0001, 0.001, 0.01, 0.1]),
+        ("logrange(start=1600,stop=100,count=5)", [1600.0, 800.0, 400.0, 200.0, 100.0]),
+        ("sort(logrange(9,1,3))", [1.0, 3.0, 9.0]),
+        ("int(logrange(1,1e6,7))", [10**power for power in range(7)]),
+        ("logrange(1,10,3)", [1.0, 3.16227766017, 10.0]),
     ],
 )
-def test_a_form_that_we_do_not_support_is_refused_by_name(overrides, expected):
-    with pytest.raises(InputError, match=re.escape(expected)):
-        planned(*overrides.split())
+def test_a_log_range_has_both_ends_and_equal_ratios(text, expected):
+    assert repr(expanded(text)) == repr(expected)
 
 
-def test_a_tilde_removes_the_experiments_value_or_else_the_presets():
-    assert ids("algorithm=zcs_qbb", "~algorithm.credit") == ids("algorithm=zcs_qbb", "~algorithm.credit=qbb") == ids()
-    assert ids("experiment=niche_ga", "~algorithm.rho") == ids("experiment=niche_ga", "algorithm.rho=0.06")
+def test_random_log_ranges_are_geometric():
+    rng = random.Random(0)
+    for _ in range(50):
+        start, stop, count = 10 ** rng.uniform(-9, 9), 10 ** rng.uniform(-9, 9), rng.randint(2, 200)
+        found = expanded(f"logrange({start!r},{stop!r},{count})")
+        assert (found[0], found[-1]) == (start, stop)
+        np.testing.assert_allclose(found, np.geomspace(start, stop, count), rtol=1e-11)
 
 
 @pytest.mark.parametrize(
-    "overrides",
-    ["algorithm.tau=0,0.1 seeds=3 algorithm.tau=0.2", "algorithm.tau=0 algorithm.tau=0.2", "seeds=1,2 seeds=3"],
-)
-def test_a_key_that_is_given_twice_loses_no_axis_in_silence(overrides):
-    (warning,) = planned(*overrides.split()).warnings
-    assert f"given twice, and only {overrides.split()[-1]} counts" in warning
-
-
-def test_an_experiments_axis_that_the_chosen_option_lacks_is_not_dropped_in_silence():
-    (warning,) = planned("experiment=tau", "algorithm=random").warnings
-    assert "algorithm.tau is left out" in warning
-
-
-@pytest.fixture
-def taker(tmp_path):
-    write(tmp_path / "taker.py", TAKER)
-    write(tmp_path / "conf/algorithm/taker.yaml", "_target_: taker.Taker\noptions: {a: 1, deep: {b: 2}}")
-    write(tmp_path / "conf/algorithm/floating.yaml", "_target_: taker.Taker\nk: 2.0")
-    return lambda *overrides: planned("algorithm=taker", "seeds=1", *overrides, config_dir=tmp_path / "conf")
-
-
-@pytest.mark.parametrize(
-    ("overrides", "expected"),
+    ("text", "expected"),
     [
-        ("algorithm.options={deep:{c:3}}", [{"a": 1, "deep": {"b": 2, "c": 3}}]),
-        ("~algorithm.options algorithm.options={c:3}", [{"c": 3}]),
-        ("~algorithm.options.deep", [{"a": 1}]),
-        ("algorithm.options.a=5 algorithm.options={a:6,deep:0}", [{"a": 6, "deep": 0}]),
-        ("algorithm.options={a:6,deep:0} algorithm.options.a=5", [{"a": 5, "deep": 0}]),
-        ("algorithm.options={c:1} ~algorithm.options.c ~algorithm.options.deep", [{"a": 1}]),
-        (
-            "algorithm.options.a=2,3 algorithm.options.deep=${algorithm.options.a}",
-            [{"a": n, "deep": n} for n in (2, 3)],
-        ),
+        ("logrange(-4,-1,4)", "above 0"),
+        ("logrange(0,1,4)", "above 0"),
+        ("logrange(1,inf,4)", "above 0"),
+        ("logrange(1,9,1)", "count"),
+        ("logrange(1,9,2.5)", "count"),
+        ("logrange(1,9,1000000000)", "limit"),
+        ("logspace(1,9,3)", "logrange"),
+        ("tag(log,range(1,100,10))", "logrange"),
+        ("tag(other,tag(LOG,range(1,100,10)))", "logrange"),
+        ("int(tag(log,sort(range(1,100,10))))", "logrange"),
     ],
 )
-def test_mappings_are_merged_in_the_order_given(taker, overrides, expected):
-    assert parameters(taker(*overrides.split()), "options") == expected
-
-
-@pytest.mark.slow
-def test_two_axes_of_mappings_under_one_key_multiply():
-    slippery, size = "+env.kwargs={is_slippery:true},{is_slippery:false}", "+env.kwargs={map_name:4x4},{map_name:8x8}"
-    found = ids(*LAKE, slippery, size)
-    assert found == ids(*LAKE, "env.kwargs.is_slippery=true,false", "env.kwargs.map_name=4x4,8x8")
-    assert len(found) == 4
-
-
-def test_an_axis_that_a_later_entry_overwrites_is_warned_about(taker):
-    (warning,) = taker("algorithm.options={a:2},{a:3}", "algorithm.options.a=4").warnings
-    assert "The 2 values of algorithm.options and algorithm.options.a come to 1" in warning
-
-
-def test_an_item_of_a_list_is_set_by_its_position(taker):
-    assert parameters(taker("algorithm.layers.1=2,3"), "layers") == [[8, 2], [8, 3]]
-    with pytest.raises(InputError, match="no entry there"):
-        taker("algorithm.layers.2=1")
-
-
-def test_a_whole_number_without_a_type_has_one_form_and_so_one_id(taker):
-    plan = taker("algorithm.k=2,2.0,2.5")
-    assert repr(parameters(plan, "k")) == "[2, 2.5]"
-    assert "Annotate it" in plan.warnings[0]
-    assert repr(parameters(taker("algorithm.either=2,2.0"), "either")) == "[2.0]"
-    assert repr(parameters(taker("algorithm=floating", "algorithm.k=2,2.0"), "k")) == "[2.0]"
-
-
-def test_keys_that_would_change_on_the_way_to_a_worker_are_refused(taker):
-    with pytest.raises(InputError, match=r"algorithm\.layers has the key 1"):
-        taker("algorithm.layers={1:2}")
+def test_what_would_be_no_log_scale_is_refused(text, expected):
+    with pytest.raises(InputError, match=expected):
+        expanded(text)

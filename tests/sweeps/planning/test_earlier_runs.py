@@ -16,8 +16,8 @@ def old(lcs):
 
 @pytest.mark.usefixtures("old")
 def test_a_command_names_the_override_that_continues_a_released_folder(lcs):
-    assert "algorithm.tax_order=early" in lcs("plan", *OLD).err
-    continued = lcs("plan", *OLD, "algorithm.tax_order=early", "seeds=3")
+    assert "algorithm.tax_order=early" in lcs("plan", "--no-estimate", *OLD).err
+    continued = lcs("plan", "--no-estimate", *OLD, "algorithm.tax_order=early", "seeds=3")
     assert ("tax_order" in continued.err, "2 stored, 1 to do" in continued.out) == (False, True)
 
 
@@ -31,9 +31,9 @@ def test_tables_keep_the_two_apart(lcs):
 @pytest.mark.usefixtures("old")
 @pytest.mark.parametrize("other", ["algorithm.tax_order=last", "algorithm.gamma=0.5"])
 def test_nothing_is_said_of_a_typed_value_or_of_runs_that_differ_in_more(lcs, other):
-    assert "tax_order" not in lcs("plan", *OLD, other).err
+    assert "tax_order" not in lcs("plan", "--no-estimate", *OLD, other).err
 
 
 def test_a_protocols_corrected_default_counts_too(lcs):
     assert lcs("run", *FROZEN, "protocol.cover=true", "seeds=1", "cluster=serial").status == 0
-    assert "protocol.cover=true" in lcs("plan", *FROZEN).err
+    assert "protocol.cover=true" in lcs("plan", "--no-estimate", *FROZEN).err

@@ -79,21 +79,8 @@ def test_ranges_are_exact_and_end_before_their_stop(sweep, expected):
     assert values(planned(f"algorithm.tau={sweep}"), "tau") == expected
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [("3", [0, 1, 2]), ("[3]", [3]), ("7,2,7", [2, 7]), ("range(5,6)", [5]), ("range(4,0,-2)", [2, 4])],
-)
-def test_seeds_are_a_count_a_list_or_a_range(text, expected):
-    assert list(planned(f"seeds={text}").configs[0].seeds) == expected
-
-
 def test_a_parameter_applies_to_the_algorithms_that_have_it():
     assert values(planned("algorithm=zcs,random", "algorithm.tau=0,0.2"), "tau") == [0.0, 0.2, None]
-
-
-def test_an_interpolation_follows_the_swept_value():
-    plan = planned("algorithm.tau=0.2,0.4", "algorithm.beta=${algorithm.tau}", "env.slip=${algorithm.gamma}")
-    assert (values(plan, "beta"), values(plan, "slip", "env")) == ([0.2, 0.4], [0.71, 0.71])
 
 
 def test_an_entry_of_a_mapping_can_be_swept():
@@ -120,18 +107,6 @@ def test_the_default_folder_depends_on_the_configurations_alone():
     assert first == folder("seeds=50", "env=woods7,woods1", "algorithm.tau=0.2,0.0", "cluster=serial")
     assert first != folder("algorithm.tau=0,0.3", "env=woods1,woods7")
     assert first.parent == Path("results")
-
-
-@pytest.mark.parametrize("name", ["2024", "010", "a,b", "résultats (1)", "a=b"])
-def test_out_is_taken_as_typed(name):
-    assert read_request([f"out={name}"]).out == Path(name)
-
-
-def test_plan_counts_a_million_runs_and_writes_nothing(lcs):
-    done = lcs("plan", "algorithm.tau=range(0,1,0.01)", "algorithm.gamma=range(0,1,0.01)", "seeds=100", "-m")
-    assert "10,000 configurations, 1,000,000 runs: 0 stored, 1,000,000 to do" in done.out
-    assert len(done.out.splitlines()) < 70
-    assert list(Path().iterdir()) == []
 
 
 def test_an_environment_is_named_for_the_map_that_it_has():

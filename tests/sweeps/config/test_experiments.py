@@ -1,7 +1,12 @@
+import itertools
+import json
+import re
+from pathlib import Path
+
 import pytest
 
-from lcs_analysis import load
-from lcs_sweeps.config.catalog import Catalog
+from lcs_core import InputError
+from lcs_sweeps.config.composition import compose
 from support.sweeps import ids, planned, write
 
 UNION = """
@@ -135,41 +140,84 @@ def test_utf16_is_refused_by_name(lcs, group):
     assert (done.status, "mine.yaml is not UTF-8" in done.err) == (2, True)
 
 
-def test_a_forgotten_flag_or_a_short_extension_gets_a_hint(lcs):
-    write("conf/experiment/mine.yaml", "seeds: 1")
-    write("conf/experiment/short.yml", "seeds: 1")
-    assert "--config-dir conf" in lcs("plan", "experiment=mine").err
-    assert "end in .yaml" in lcs("plan", "--config-dir", "conf", "experiment=short").err
+GLOBAL = "# @package _global_\n"
 
 
-@pytest.mark.parametrize("name", Catalog().options("experiment"))
-@pytest.mark.slow
-def test_every_shipped_experiment_runs_without_a_warning(lcs, name):
-    brief = ["seeds=1", "budget.episodes=20", "budget.steps=500", *["samples=8"] * name.startswith("search_")]
-    done = lcs("run", f"experiment={name}", *brief, "cluster=serial")
-    assert (done.status, "Warning" in done.err) == (0, False), done.err
-    assert set(load(f"results/{name}").runs.status) == {"ok"}
-    assert Catalog().description("experiment", name)
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.slow
-def test_every_shipped_algorithm_runs_on_every_kind_of_task(lcs):
-    done = lcs(
-        "run", "algorithm=glob(*)", "env=woods1,at_least", "seeds=1", "budget.steps=200", "cluster=serial", "out=o"
-    )
-    assert done.status == 0, done.err
-    assert len(load("o").runs) == 2 * len(Catalog().options("algorithm"))
+def plan_of(text, *overrides):
+    write("conf/experiment/mine.yaml", text)
+    return planned("experiment=mine", *overrides, config_dir="conf")
+
+
+def ids_of(text, *overrides):
+    return [config.config_id for config in plan_of(text, *overrides).configs]
+
+
+@pytest.mark.parametrize("order", [*itertools.permutations(["one", "other", "_self_"]), ("one", "other")])
+@pytest.mark.filterwarnings("ignore:.*missing `_self_`")
+def test_the_last_file_of_a_defaults_list_wins_as_in_hydra(order):
+    write("conf/experiment/one.yaml", GLOBAL + "algorithm: {tau: 0.01, beta: 0.01, chi: 0.01}")
+    write("conf/experiment/other.yaml", GLOBAL + "algorithm: {tau: 0.02, beta: 0.02, mu: 0.02}")
+    (config,) = plan_of(GLOBAL + f"defaults: [{', '.join(order)}]\nalgorithm: {{tau: 0.03, chi: 0.03}}").configs
+    hydras = compose(Path("conf"), "experiment/mine", [])["algorithm"]
+    assert len(hydras) == 4
+    assert hydras.items() <= json.loads(config.algorithm)["parameters"].items()
+
+
+def test_an_override_in_the_defaults_list_wins_over_a_bases_choice_wherever_self_stands():
+    write("conf/experiment/base.yaml", "defaults: [override /env: maze4]")
+    assert ids_of("defaults: [_self_, base, override /env: maze5]") == ids("env=maze5")
+
+
+@pytest.mark.parametrize("base", ["base", "base.yaml", "/experiment/lab/base", "base@_global_"])
+def test_a_base_is_found_beside_the_file(base):
+    write("conf/experiment/base.yaml", "algorithm.tau: 0.3")
+    write("conf/experiment/lab/base.yaml", "algorithm.tau: 0.4")
+    write("conf/experiment/lab/mine.yaml", f"defaults: [{base}]")
+    assert ids("experiment=lab/mine", config_dir="conf") == ids("algorithm.tau=0.4")
+
+
+def test_a_base_holds_for_included_grids_too():
+    write("conf/experiment/base.yaml", "env: maze4")
+    write("conf/experiment/part.yaml", "algorithm.tau: 0.4")
+    assert ids_of("defaults: [base]\ninclude: [part]") == ids("env=maze4", "algorithm.tau=0.4")
+
+
+def test_the_sweepers_params_are_overrides_and_win_over_plain_values():
+    params = "hydra: {sweeper: {params: {algorithm.tau: '0,0.2'}}}\n"
+    write("conf/experiment/base.yaml", params)
+    for text in (params, "defaults: [base]\n"):
+        assert ids_of(text + "algorithm: {tau: 0.5}") == ids("algorithm.tau=0,0.2")
+
+
+def test_a_cast_or_a_tag_around_a_sweep_is_a_sweep():
+    assert ids_of("algorithm.tau: tag(x,float(choice(0,1)))") == ids("algorithm.tau=0,1")
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "expected"),
     [
-        "# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}\nenv: {slip: 0.2}",
-        "\ufeff# @package _global_\nalgorithm: {_target_: lcs_core.ZCS}",
-        "defaults: [zcs, /env@_global_.env: woods7]",
+        ("defaults: [override /env: [woods1, woods7]]", "Hydra merges the options in a list"),
+        ("defaults: [optional /env: woods7]", "`optional /env` is not supported"),
+        ("defaults: [/env@other: woods7]", "package after @"),
+        ("defaults: [override /hydra/launcher: joblib]", "cluster="),
+        ("defaults: [_self_, _self_]", "_self_ twice"),
+        ("# @package algorithm\nseeds: 3", "`@package algorithm` is not supported"),
+        ("hydra: {run: {dir: x}}", "out="),
+        ("algorithm:\n  tau: ???", "must be given"),
+        ("algorithm: {tau: []}", "empty list"),
+        ("env: woods1\nseeds:\xa03\nalgorithm: zcs", "no-break spaces"),
+        ("algorithm.tau: 0:0.5", "another base"),
     ],
 )
-def test_an_option_cannot_change_the_options_that_it_is_swept_beside(lcs, text):
-    write("conf/algorithm/mine.yaml", text)
-    done = lcs("plan", "--config-dir", "conf", "algorithm=zcs,mine")
-    assert (done.status, "reaches outside its group" in done.err) == (2, True), done.err
+def test_a_form_that_we_do_not_support_is_refused_by_name(text, expected):
+    with pytest.raises(InputError, match=re.escape(expected)):
+        plan_of(text)
+
+
+def test_a_log_range_in_a_file_is_a_sweep():
+    assert ids_of("algorithm.mu: logrange(0.001,0.1,3)") == ids("algorithm.mu=0.001,0.01,0.1")

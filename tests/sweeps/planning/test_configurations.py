@@ -1,4 +1,4 @@
-"""The group `protocol`, from overrides to frames."""
+"""What only a whole configuration decides: its protocol, and whether the algorithm suits the task."""
 
 import json
 
@@ -100,5 +100,40 @@ def test_a_sweep_stores_the_runs_of_each_protocol_and_says_that_they_differ(lcs)
         assert runs.loc[name, list(result.metrics)].to_dict() == result.metrics
     assert runs.loc["continuous", "final_steps"] == runs.loc["final", "explore_steps"]
     assert lcs("verify", "r", "--all", "cluster=serial").status == 0
-    assert "alternate" in lcs("plan", "protocol=continuous,alternate").out
+    assert "alternate" in lcs("plan", "protocol=continuous,alternate", "--no-estimate").out
     assert "protocol.exploit_episodes" in lcs("list", "protocol").out
+
+
+def test_the_user_is_told_why_yacs_cannot_model_woods7(lcs):
+    done = lcs("plan", "algorithm=yacs", "env=woods7", "--no-estimate")
+    assert done.status == 0
+    assert "algorithm=yacs on env=woods7" in done.err
+
+
+def test_a_grid_whose_algorithms_have_different_protocols_runs_under_alternate_and_says_so():
+    plan = planned("algorithm=yacs,acs2,random", "env=maze4")
+    assert [each.config_id for each in plan.configs] == ids(
+        "algorithm=yacs,acs2,random", "env=maze4", "protocol=alternate"
+    )
+    assert "protocol=alternate" in plan.warnings[0]
+    assert ids("algorithm=zcs,xcs", "protocol=null") == ids("algorithm=zcs") + ids("algorithm=xcs")
+    assert planned("algorithm=zcs,q_learning").warnings == planned("algorithm=xcs,acs2").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "alternating"),
+    [
+        ("paired: {algorithm: [zcs, xcs], seeds: [1, 2]}", [True, True]),
+        ("algorithm: [zcs, xcs]\nalgorithm.beta: ${algorithm.gamma}", [True, True]),
+        ("algorithm: [zcs, xcs]\nalgorithm.tau: interval(0,1)\nsamples: 2", [True, True, True]),
+        ("sweep: [{algorithm: zcs}, {algorithm: xcs}]", [False, True]),
+    ],
+)
+def test_the_protocol_is_shared_by_a_whole_grid_and_by_no_other(tmp_path, text, alternating):
+    write(tmp_path / "experiment/mine.yaml", text)
+    assert list(map(bool, protocols("experiment=mine", config_dir=tmp_path))) == alternating
+
+
+def test_a_plug_in_that_cannot_share_the_protocol_is_told_the_way_out(lcs):
+    done = lcs("plan", *write_walker(), "algorithm=walker,xcs")
+    assert (done.status, "protocol=null" in done.err) == (2, True)

@@ -3,7 +3,7 @@
 import pytest
 
 from lcs_core import InputError
-from support.sweeps import planned, write
+from support.sweeps import assert_refused, planned, write
 
 
 def doubling(group, text, first, length=30):
@@ -85,3 +85,23 @@ def test_a_value_that_is_nested_too_deeply_is_bad_input():
 def test_sampling_ends_when_an_interval_has_no_more_values():
     configs = planned("algorithm.population_size=interval(100,110)", "samples=500000").configs
     assert sorted(config.components[0].parameters["population_size"] for config in configs) == list(range(100, 111))
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ("algorithm.population_size=1e9", ["algorithm.population_size", "1,000,000"]),
+        ("algorithm.memory_bits=60", ["algorithm.memory_bits"]),
+        ("env.irrelevant_bits=100000", ["env.irrelevant_bits"]),
+        ("budget.episodes=1e15", ["budget.episodes"]),
+        ("budget.episodes=1e9 record.bin=1", ["record.bin", "limit"]),
+        ("seeds=1e12", ["seeds", "100,000,000"]),
+        ("seeds=range(0,1000000000000)", ["runs", "limit"]),
+        ("seeds=range(0,1000000000000,2)", ["seeds"]),
+        ("algorithm.tau=range(0,1,1e-12)", ["algorithm.tau", "limit"]),
+        ("algorithm.population_size=range(2,100000000000000000000000)", ["configurations", "limit"]),
+        ("algorithm.tau=range(0,1,0.001) algorithm.gamma=range(0,1,0.001)", ["1,000,000 configurations", "limit"]),
+    ],
+)
+def test_an_override_past_a_limit_is_refused(lcs, overrides, expected):
+    assert_refused(lcs, overrides, expected)

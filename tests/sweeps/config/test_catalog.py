@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from lcs_core import InputError
+from lcs_core.store.schema import MAP_SOURCE
 from lcs_sweeps.config import catalog, composition
-from lcs_sweeps.config.request import read_request
+from lcs_sweeps.config.request import read_request, request_of
+from lcs_sweeps.planning.plan import make_plan
 from support.sweeps import ids, planned, write
 
 LATER = {
@@ -89,3 +91,29 @@ def test_a_root_config_that_would_not_be_read_is_refused():
     write("conf/config.yaml", "seeds: 3")
     with pytest.raises(InputError, match=r"config\.yaml"):
         ids(config_dir="conf")
+
+
+@pytest.mark.parametrize("file", ["up.YAML", "up.yml", "up.Yml", "up.yaml.txt"])
+@pytest.mark.parametrize("with_suffix", [False, True])
+def test_a_file_with_another_suffix_is_named(lcs, file, with_suffix):
+    write(f"conf/experiment/{file}", "seeds: 2")
+    done = lcs("plan", "--config-dir", "conf", f"experiment={file if with_suffix else 'up'}")
+    assert (done.status, f"experiment/{file}" in done.err) == (2, True)
+
+
+def test_a_forgotten_flag_or_a_short_extension_gets_a_hint(lcs):
+    write("conf/experiment/mine.yaml", "seeds: 1")
+    write("conf/experiment/short.yml", "seeds: 1")
+    assert "--config-dir conf" in lcs("plan", "experiment=mine").err
+    assert "end in .yaml" in lcs("plan", "--config-dir", "conf", "experiment=short").err
+
+
+@pytest.mark.parametrize(("name", "source"), [("mine", "study/mine.yaml"), ("here.yaml", MAP_SOURCE + "here.yaml")])
+def test_a_study_is_found_by_name_or_path_and_kept_among_the_sources(name, source):
+    for file in ("conf/study/mine.yaml", "here.yaml"):
+        write(file, "question: Why?")
+    files = catalog.Catalog("conf")
+    assert files.study(name)[1] == {"question": "Why?"}
+    assert make_plan(request_of(files, {}, [])).sources == {source: b"question: Why?"}
+    with pytest.raises(InputError, match="'mine'"):
+        files.study("mien")

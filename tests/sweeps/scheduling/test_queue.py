@@ -99,3 +99,19 @@ def test_the_plan_is_streamed():
     seeds = iter(plan.configs[0].seeds)
     Queue([(plan.configs[0], seeds)], plan.runs, plan.assets, None).take(4)
     assert next(seeds) == 1
+
+
+@pytest.mark.parametrize(("seconds", "spread"), [(0.3, 0), (0.001, 0.25)])
+def test_whenever_a_sweep_stops_its_configurations_have_about_as_many_seeds(seconds, spread):
+    plan, backend = planned("algorithm.tau=range(0,1,0.05)", "seeds=300"), Simulated(seconds)
+    queue = Queue(((config, iter(config.seeds)) for config in plan.configs), plan.runs, plan.assets, None)
+    seeds = {config.config_id: [] for config in plan.configs}
+    while queue:
+        batch = queue.take(1)
+        queue.finished(batch, backend.done(batch))
+        assert len({job.config.config_id for job in batch.jobs}) == len(batch.jobs)
+        for job in batch.jobs:
+            seeds[job.config.config_id] += job.seeds
+        counts = list(map(len, seeds.values()))
+        assert max(counts) - min(counts) <= max(1, spread * min(counts))
+    assert list(seeds.values()) == [list(range(300))] * 20
