@@ -66,16 +66,14 @@ class EnvironmentAbilities(NamedTuple):
 
     @classmethod
     def of(cls, environment: object) -> "EnvironmentAbilities":
-        """A wrapper that passes unknown names on to a built-in gets only the two parts that cannot bypass it."""
-        abilities = cls(*_methods(environment, cls._fields))
-        if not hasattr(type(environment), "__getattr__"):
-            return abilities
-        borrowed = {name: None for name, method in abilities._asdict().items() if _is_borrowed(method, environment)}
-        return abilities._replace(**borrowed)._replace(
-            references=abilities.references, training_reward=abilities.training_reward
-        )
+        return cls(*(part_of(environment, name) for name in cls._fields))
 
 
-def _is_borrowed(method: object, environment: object) -> bool:
+def part_of(environment: object, name: str) -> Any:
+    """One of an environment's abilities. A wrapper that forwards to a built-in gets none that would bypass it."""
+    method = getattr(environment, name, None)
+    if not callable(method):
+        return None
     owner = getattr(method, "__self__", environment)
-    return owner is not environment and type(owner).__module__.startswith("lcs_core.")
+    is_borrowed = owner is not environment and type(owner).__module__.startswith("lcs_core.")
+    return None if is_borrowed and name not in ("references", "training_reward") else method

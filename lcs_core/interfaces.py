@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
-from .abilities import EnvironmentAbilities
+from .abilities import part_of
 from .spaces import Observation, Spaces
 
 EXPLORE = 0
@@ -81,5 +81,5 @@ def measure_of(environment: Environment) -> str:
 
 def references_of(environment: Environment) -> dict[str, float]:
     """The environment's known figures, if it gives any."""
-    method = EnvironmentAbilities.of(environment).references
+    method = part_of(environment, "references")
     return {name: float(value) for name, value in method().items()} if method else {}

@@ -1,6 +1,5 @@
 """The Python face of an environment whose state and steps are compiled."""
 
-import copy
 import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -68,8 +67,8 @@ class CompiledEpisodes(Parameters, ABC):
 
     def _started(self, seed: int) -> Self:
         """A copy with a new world of its own, for a run in the compiled loop."""
-        started = copy.copy(self)
-        vars(started)["_world"] = self.start(seed)
+        started = object.__new__(type(self))
+        vars(started).update(vars(self), _world=self.start(seed))
         return started
 
     def _check_loaded(self, world: Any) -> None:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ..abilities import EnvironmentAbilities
+from ..abilities import part_of
 from ..errors import InputError
 from ..interfaces import Environment, measure_of, references_of
 
@@ -14,7 +14,7 @@ WITHIN_LIMIT = "_within_limit"
 
 def instances_of(environment: Environment, seed: int) -> dict[int, Environment]:
     """Where the run of this seed is played, in order, each under the count of explore episodes before it."""
-    method = EnvironmentAbilities.of(environment).instances
+    method = part_of(environment, "instances")
     instances = dict(sorted(method(seed).items())) if method else {0: environment}
     if next(iter(instances), None) != 0:
         raise InputError(f"instances() must give the run's first environment under the key 0, not {list(instances)}")
@@ -35,14 +35,14 @@ def check_same_spaces(old: Environment, new: Environment) -> None:
 
 def exact_figures(environment: Environment) -> dict[str, Callable[[], float]]:
     """Its references, and whatever else it can work out about itself when asked."""
-    method = EnvironmentAbilities.of(environment).exact_figures
+    method = part_of(environment, "exact_figures")
     references = {name: functools.partial(float, value) for name, value in references_of(environment).items()}
     return {**references, **(method() if method else {})}
 
 
 def true_model_of(environment: Environment) -> Any:
     """What each action does to each observation, to mark a learner's model against; None where that is unknown."""
-    method = EnvironmentAbilities.of(environment).true_model
+    method = part_of(environment, "true_model")
     return method() if method else None
 
 

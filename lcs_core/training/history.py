@@ -12,6 +12,8 @@ from ..settings import Budget
 from ..spaces import FULL_REWARD
 from .loop import Log
 
+_ENDLESS = Budget()
+
 
 class Means(NamedTuple):
     """Per episode."""
@@ -36,7 +38,7 @@ class History:
 
     def __init__(self, bin_size: int, budget: Budget | None, of_all: bool = False) -> None:
         self._of_all = of_all
-        self._budget = budget or Budget()
+        self._budget = budget or _ENDLESS
         self._bin = bin_size
         self._episodes = 0
         self._latest: Floats = np.zeros(3)

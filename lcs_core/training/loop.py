@@ -62,13 +62,11 @@ def advance(agent: Any, world: Any, explore: Log, exploit: Log, orders: Orders) 
             world.reset()
         for _ in range(steps):
             action = agent.act(world.observation)
-            reward, terminated, truncated = 0.0, False, False
-            if action != NO_ACTION:
-                reward, terminated, truncated = world.step(action)
-                clock.reward += world.score(reward)
+            reward, terminated, truncated = (0.0, False, False) if action == NO_ACTION else world.step(action)
             room -= 1
             clock.steps += 1
             clock.episode_steps += 1
+            clock.reward += reward if action == NO_ACTION else world.score(reward)
             truncated = not terminated and (truncated or clock.episode_steps >= longest)
             agent.learn(reward, world.observation, terminated, truncated)
             if terminated or truncated:

@@ -15,7 +15,7 @@ from ..adapters.supervision import JudgedWorld, judged, supervised
 from ..envs.base import CompiledEnvironment, is_ours
 from ..envs.plug_in import is_compiled_task
 from ..envs.task import WITHIN_LIMIT
-from ..interfaces import measure_of, references_of
+from ..interfaces import measure_of
 from ..jit import as_python
 from ..primitives.rng import Purpose, derive_seed
 from ..spaces import Observation
@@ -110,11 +110,11 @@ class Pairing:
 
     def references(self, max_episode_steps: int) -> dict[str, float]:
         """A reader can ask a built-in for its figures under a limit. It runs no plug-in, so those are stored."""
-        references = references_of(self._played)
+        figures = dict(self.task.references()) if self.task.references else {}
         if self.task.references_within and not isinstance(self.environment, CompiledEnvironment):
             limited = self.task.references_within(max_episode_steps)
-            references |= {name + WITHIN_LIMIT: float(value) for name, value in limited.items()}
-        return references
+            figures |= {name + WITHIN_LIMIT: value for name, value in limited.items()}
+        return {name: float(value) for name, value in figures.items()}
 
     def observation(self) -> Observation:
         seen = self.world.observation

@@ -238,6 +238,8 @@ class GridWorld(NoisyEnvironment):
 
         Beyond EXACT_IRRELEVANT_BITS, the settings are a fixed sample.
         """
+        if self.irrelevant_bits == 0:
+            return views.reshape(1, -1, 1).copy()
         settings = settings_of_bits(8 * self.layout.cell_bits, self.irrelevant_bits, EXACT_IRRELEVANT_BITS)
         observations = np.repeat(settings[:, None, :], len(views), axis=1)
         observations[:, :, 0] |= views
