@@ -5,11 +5,12 @@ from .baselines.q_learning import QLearning
 from .baselines.random_walk import RandomWalk
 from .check import Finding, check_algorithm, check_environment
 from .declarations import Metric, Reference
-from .envs.boolean import AtLeast, Multiplexer
+from .envs.boolean import AtLeast, Carry, Majority, Multiplexer, Parity
 from .envs.grid.random_maze import RandomMaze
 from .envs.grid.world import GridWorld
 from .envs.gym.task import GymnasiumTask, register_gymnasium
 from .envs.input_files import InputFile
+from .envs.real_multiplexer import RealMultiplexer
 from .errors import InputError
 from .interfaces import EXPLOIT, EXPLORE, FROZEN, Agent, Algorithm, Environment
 from .parameters import Parameters, parameter
@@ -38,6 +39,7 @@ __all__ = [
     "AlternateProtocol",
     "AtLeast",
     "Budget",
+    "Carry",
     "Choice",
     "ContinuousProtocol",
     "Curve",
@@ -48,12 +50,15 @@ __all__ = [
     "GymnasiumTask",
     "InputError",
     "InputFile",
+    "Majority",
     "Metric",
     "Multiplexer",
     "Parameters",
+    "Parity",
     "QLearning",
     "RandomMaze",
     "RandomWalk",
+    "RealMultiplexer",
     "Record",
     "Reference",
     "Result",

@@ -44,6 +44,7 @@ class AgentAbilities(NamedTuple):
 class EnvironmentAbilities(NamedTuple):
     # What a run meets
     instances: Callable[[int], Mapping[int, Any]] | None
+    binned: Callable[[], Any] | None
     review_run: Callable[[Any, Any], Sequence[str]] | None
     training_reward: Callable[[float], float] | None
     correct_action: Callable[[], int] | None

@@ -13,6 +13,7 @@ MAX_MAP_CELLS = 1_000_000
 MAX_MAP_BYTES = 8_000_000
 MAX_MAP_LINES = 100_000
 MAX_MAZE_SIZE = 200
+MAX_COLUMNS = 2_000
 MAX_POPULATIONS = 10_000  # kept along one run
 
 # Where a search for one of a map's figures is given up. They count work and not time, so that all machines agree.

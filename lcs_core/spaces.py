@@ -69,6 +69,10 @@ class Spaces:
             raise InputError(f"The observation {tuple(observation)} does not fit features with {features} values")
         return "".join([format(value, f"0{width}b") for value, width in zip(observation, self.widths, strict=True)])
 
+    def describe(self, observation: Sequence[int]) -> str:
+        """The observation for a reader: its bits, and its features."""
+        return f"{self.to_bits(observation)}  ({' '.join(map(str, observation))})"
+
     def pack(self, observation: Sequence[int]) -> Words:
         """The observation's bits in 64-bit words. `InputError` if it does not fit."""
         return pack_bits(self.to_bits(observation))

@@ -10,6 +10,7 @@ import numpy as np
 from ..abilities import EnvironmentAbilities
 from ..errors import ContractError
 from ..interfaces import Environment
+from ..mixed_spaces import MixedSpaces
 from ..spaces import Observation
 
 
@@ -58,6 +59,9 @@ class CheckedWorld:
         return bool(self.abilities.was_correct and self.abilities.was_correct())
 
     def _observe(self, observation: Sequence[int]) -> None:
+        if isinstance(self._spaces, MixedSpaces):
+            self.observation = self._spaces.unpack(self._spaces.pack(observation))
+            return
         features = self._spaces.features
         try:
             values = tuple(map(operator.index, observation))

@@ -7,17 +7,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..adapters.compiled_agent import require
+from ..adapters.compiled_agent import Policy, require
 from ..adapters.greedy import GreedyPolicy, PolicyOf
-from ..arrays import Words
+from ..arrays import Ints, Words
 from ..errors import ContractError
 from ..parameters import Parameters
 from ..primitives.bits import draw_bits
 from ..primitives.rng import Purpose, stream
-from ..spaces import Observation, Spaces, word_count
+from ..spaces import NO_ACTION, Observation, Spaces, word_count
 
 _RULES = ("spaces", "start", "reset", "step")
-_FOLLOW_FROM_THE_RULES = ("correct_action", "true_model", "single_step")
+_FOLLOW_FROM_THE_RULES = ("correct_action", "was_correct", "true_model", "single_step")
 
 
 def is_ours(component: object, base: type) -> bool:
@@ -100,6 +100,15 @@ class CompiledEnvironment(CompiledEpisodes):
 def _is_defined_by_us(cls: type, name: str) -> bool:
     owner = next((base for base in cls.__mro__ if name in vars(base)), None)
     return owner is not None and owner.__module__.startswith("lcs_core.")
+
+
+def answers_of(policy: Policy) -> Ints:
+    """For each input, the first action that is not null, from an empty memory; `NO_ACTION` if none ever comes."""
+    rows, memory = np.arange(len(policy.action)), np.zeros(len(policy.action), np.int64)
+    for _ in range(policy.action.shape[1] - 1):
+        memory = np.where(policy.action[rows, memory] == NO_ACTION, policy.next_memory[rows, memory], memory)
+    answers: Ints = policy.action[rows, memory]
+    return answers
 
 
 @functools.lru_cache(maxsize=16)

@@ -2,8 +2,9 @@
 
 import functools
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,59 +12,24 @@ from ..adapters.greedy import PolicyOf
 from ..arrays import Ints, Words
 from ..declarations import ENGINE_REFERENCES, Reference
 from ..errors import ParameterError
-from ..jit import compiled, kernel
-from ..limits import MAX_INPUT_BITS
+from ..jit import kernel
+from ..limits import MAX_INPUT_BITS, MAX_POPULATION
 from ..parameters import parameter
-from ..primitives.bits import draw_bits, get_bit
-from ..primitives.rng import Purpose, Stream, stream
-from ..spaces import FULL_REWARD, NO_ACTION, Spaces, word_count
+from ..primitives.rng import Purpose, stream
+from ..spaces import NO_ACTION, Spaces, word_count
 from .base import settings_of_bits
+from .boolean_worlds import ADDRESS_BITS, AT_LEAST, CARRY, MULTIPLEXER, PARITY, BooleanState, Function, Grading, graded
 from .noise import NoisyEnvironment
 from .rule_sets import smallest_rule_set
 
 EXACT_BITS = 12
-
-_ADDRESS_BITS = {address + 2**address: address for address in range(1, 10)}
-
-
-@compiled
-class Function(NamedTuple):
-    """A multiplexer if it has address bits, and otherwise a threshold on the count of ones."""
-
-    address_bits: int
-    counted_bits: int
-    threshold: int
-
-    def answer(self, bits: Words) -> int:
-        if self.address_bits:
-            address = 0
-            for position in range(self.address_bits):
-                address = 2 * address + get_bit(bits, position)
-            return get_bit(bits, self.address_bits + address)
-        ones = 0
-        for position in range(self.counted_bits):
-            ones += get_bit(bits, position)
-        return int(ones >= self.threshold)
+LABEL_NOISE = "Probability that the wrong answer is the one that pays, anew in each step"
 
 
-@compiled
-class BooleanState(NamedTuple):
-    function: Function
-    length: int
-    observation: Words
-    rng: Stream
-
-    def reset(self) -> None:
-        draw_bits(self.observation, 0, self.length, self.rng)
-
-    def step(self, action: int) -> tuple[float, bool, bool]:
-        return FULL_REWARD if action == self.correct_action() else 0.0, True, False
-
-    def score(self, reward: float) -> float:
-        return reward
-
-    def correct_action(self) -> int:
-        return self.function.answer(self.observation)
+def multiplexer_of(bits: int) -> Function:
+    if bits not in ADDRESS_BITS:
+        raise ParameterError("bits", f"must be one of {', '.join(map(str, ADDRESS_BITS))}, not {bits}")
+    return Function(MULTIPLEXER, ADDRESS_BITS[bits])
 
 
 @kernel
@@ -85,14 +51,25 @@ class BooleanTask(NoisyEnvironment):
 
     bits: int = parameter(6, "Bits that decide the answer", low=1, high=MAX_INPUT_BITS)
     irrelevant_bits: int = parameter(0, "Random bits added to the input", low=0, high=MAX_INPUT_BITS, neutral=True)
+    label_noise: float = parameter(0.0, LABEL_NOISE, low=0, high=0.5, neutral=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.bits + self.irrelevant_bits > MAX_INPUT_BITS:
             raise ParameterError("irrelevant_bits", f"makes the input longer than the limit of {MAX_INPUT_BITS:,} bits")
+        self.function()
 
     @abstractmethod
-    def function(self) -> Function: ...
+    def function(self) -> Function:
+        """Raises `ParameterError` if the parameters make none."""
+
+    @property
+    def _grading(self) -> Grading:
+        return Grading(getattr(self, "layered", False), self.label_noise, 0.0)
+
+    def _smallest_rule_set(self) -> int | None:
+        """For clean rewards: two rules, one for each answer, for every accurate and maximally general condition."""
+        return None
 
     @functools.cached_property
     def spaces(self) -> Spaces:
@@ -100,18 +77,25 @@ class BooleanTask(NoisyEnvironment):
 
     @property
     def declared_references(self) -> dict[str, Reference]:
-        """Chance and, with clear sensors, the best accuracy."""
+        """Chance; with clear sensors, the best accuracy; and without any noise, the smallest rule set."""
         known = {"random_accuracy": 0.5} if self.sensor_noise else {"random_accuracy": 0.5, "optimal_accuracy": 1.0}
-        return {name: replace(ENGINE_REFERENCES[name], value=value) for name, value in known.items()}
+        references = {name: replace(ENGINE_REFERENCES[name], value=value) for name, value in known.items()}
+        return references | smallest_rule_set(None if self._is_noisy or self.label_noise else self._smallest_rule_set())
 
     def correct_action(self) -> int:
-        """The answer to the input that `reset` has drawn."""
+        """The answer that pays for the input that `reset` has drawn."""
         return int(self._episode().correct_action())
 
-    def _clear_world(self, seed: int) -> BooleanState:
+    @property
+    def was_correct(self) -> Callable[[], bool] | None:
+        """Only under label noise does `correct_action` fail to tell."""
+        return (lambda: bool(self._episode().score(0.0))) if self.label_noise else None
+
+    def _clear_world(self, seed: int) -> Any:
         length = self.spaces.bits
         observation = np.zeros(word_count(length), np.uint64)
-        return BooleanState(self.function(), length, observation, stream(seed, Purpose.ENVIRONMENT))
+        world = BooleanState(self.function(), length, observation, stream(seed, Purpose.ENVIRONMENT))
+        return graded(world, observation, world.function, self._grading, seed) if any(self._grading) else world
 
     def evaluate(self, policy_of: PolicyOf) -> dict[str, float]:
         """Over every input up to EXACT_BITS, and over a fixed sample beyond."""
@@ -125,7 +109,9 @@ class Multiplexer(BooleanTask):
 
     Args:
         bits: Address and data bits together: 3, 6, 11, 20, 37 and so on.
+        layered: Pay 200 times the address, 100 times the addressed bit, and 300 for the right answer.
         irrelevant_bits: Random bits added to the input.
+        label_noise: The probability that the wrong answer is the one that pays, anew in each step.
         sensor_noise: The probability that a bit of the input is flipped, anew in each step.
         reward_noise: The standard deviation of the normal noise on each reward.
         reward_loss: The probability that a reward is not paid.
@@ -137,19 +123,13 @@ class Multiplexer(BooleanTask):
     name: ClassVar[str] = "multiplexer"
     revision: ClassVar[int] = 1
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.bits not in _ADDRESS_BITS:
-            raise ParameterError("bits", f"must be one of {', '.join(map(str, _ADDRESS_BITS))}, not {self.bits}")
-
-    @property
-    def declared_references(self) -> dict[str, Reference]:
-        """Also the smallest rule set: a rule for each address, addressed bit and answer."""
-        size = None if self._is_noisy else 4 * 2 ** _ADDRESS_BITS[self.bits]
-        return super().declared_references | smallest_rule_set(size)
+    layered: bool = parameter(False, "Pay by the address and the addressed bit too", neutral=True)
 
     def function(self) -> Function:
-        return Function(_ADDRESS_BITS[self.bits], 0, 0)
+        return multiplexer_of(self.bits)
+
+    def _smallest_rule_set(self) -> int:
+        return 4 << ADDRESS_BITS[self.bits]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +140,7 @@ class AtLeast(BooleanTask):
         bits: The bits that are counted.
         k: The threshold, at most `bits`.
         irrelevant_bits: Random bits added to the input.
+        label_noise: The probability that the wrong answer is the one that pays, anew in each step.
         sensor_noise: The probability that a bit of the input is flipped, anew in each step.
         reward_noise: The standard deviation of the normal noise on each reward.
         reward_loss: The probability that a reward is not paid.
@@ -174,10 +155,87 @@ class AtLeast(BooleanTask):
     bits: int = parameter(7, "Bits that are counted", low=1, high=MAX_INPUT_BITS)
     k: int = parameter(4, "The threshold", low=1, high=MAX_INPUT_BITS)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def function(self) -> Function:
         if self.k > self.bits:
             raise ParameterError("k", f"must be at most the {self.bits} bits that are counted, not {self.k}")
+        return Function(AT_LEAST, self.bits, self.k)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Majority(BooleanTask):
+    """The answer is 1 if more than half of the bits are 1. With irrelevant bits, this is the count-ones task.
+
+    Args:
+        bits: The bits that are counted. Sources differ on a tie, which an odd number avoids.
+        layered: Pay 1000 times the share of those bits that equal the action.
+        irrelevant_bits: Random bits added to the input.
+        label_noise: The probability that the wrong answer is the one that pays, anew in each step.
+        sensor_noise: The probability that a bit of the input is flipped, anew in each step.
+        reward_noise: The standard deviation of the normal noise on each reward.
+        reward_loss: The probability that a reward is not paid.
+
+    Raises:
+        InputError: A value has the wrong type, or is outside its range.
+    """
+
+    name: ClassVar[str] = "majority"
+    revision: ClassVar[int] = 1
+
+    bits: int = parameter(7, "Bits that are counted", low=1, high=MAX_INPUT_BITS)
+    layered: bool = parameter(False, "Pay by the share of the bits that equal the action", neutral=True)
 
     def function(self) -> Function:
-        return Function(0, self.bits, self.k)
+        return Function(AT_LEAST, self.bits, self.bits // 2 + 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parity(BooleanTask):
+    """The answer is 1 if an odd number of the bits are 1. With irrelevant bits, this is hidden parity.
+
+    Args:
+        bits: The bits that are counted.
+        irrelevant_bits: Random bits added to the input.
+        label_noise: The probability that the wrong answer is the one that pays, anew in each step.
+        sensor_noise: The probability that a bit of the input is flipped, anew in each step.
+        reward_noise: The standard deviation of the normal noise on each reward.
+        reward_loss: The probability that a reward is not paid.
+
+    Raises:
+        InputError: A value has the wrong type, or is outside its range.
+    """
+
+    name: ClassVar[str] = "parity"
+    revision: ClassVar[int] = 1
+
+    bits: int = parameter(5, "Bits that are counted", low=1, high=MAX_INPUT_BITS)
+
+    def function(self) -> Function:
+        return Function(PARITY, self.bits)
+
+    def _smallest_rule_set(self) -> int | None:
+        return 2 << self.bits if 2 << self.bits <= MAX_POPULATION else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Carry(BooleanTask):
+    """The answer is 1 if adding the two halves, as numbers with the high bit first, carries out of them.
+
+    Args:
+        bits: The bits of both halves together.
+        irrelevant_bits: Random bits added to the input.
+        label_noise: The probability that the wrong answer is the one that pays, anew in each step.
+        sensor_noise: The probability that a bit of the input is flipped, anew in each step.
+        reward_noise: The standard deviation of the normal noise on each reward.
+        reward_loss: The probability that a reward is not paid.
+
+    Raises:
+        InputError: A value has the wrong type, or is outside its range.
+    """
+
+    name: ClassVar[str] = "carry"
+    revision: ClassVar[int] = 1
+
+    def function(self) -> Function:
+        if self.bits % 2:
+            raise ParameterError("bits", f"must be even, for two numbers of one length, not {self.bits}")
+        return Function(CARRY, self.bits // 2)

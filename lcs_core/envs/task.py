@@ -23,6 +23,20 @@ def instances_of(environment: Environment, seed: int) -> dict[int, Environment]:
     return instances
 
 
+def takes_real_values(algorithm: object) -> bool:
+    return getattr(algorithm, "takes_real_values", False) is True
+
+
+def as_seen_by(algorithm: object, environment: Environment) -> Environment:
+    """The environment itself or, if it has real values and the algorithm needs bits, the same task in bins."""
+    binned = None if takes_real_values(algorithm) else EnvironmentAbilities.of(environment).binned
+    return binned() if binned else environment
+
+
+def instances_for(algorithm: object, environment: Environment, seed: int) -> dict[int, Environment]:
+    return {start: as_seen_by(algorithm, instance) for start, instance in instances_of(environment, seed).items()}
+
+
 def check_same_spaces(old: Environment, new: Environment) -> None:
     for what, before, after in (
         ("features", old.spaces.features, new.spaces.features),

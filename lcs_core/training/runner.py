@@ -11,7 +11,7 @@ from ..adapters.plug_in_agent import adopted
 from ..adapters.python_agent import check_condenses, check_exploits
 from ..adapters.supervision import check_labels
 from ..envs.base import is_ours
-from ..envs.task import check_same_spaces, instances_of
+from ..envs.task import as_seen_by, check_same_spaces, instances_for
 from ..errors import InputError
 from ..interfaces import EXPLOIT, EXPLORE, FROZEN, Algorithm, Environment, measure_of
 from ..limits import MAX_EPISODES, MAX_SEED, MAX_STEPS
@@ -79,7 +79,7 @@ class Training:
         self._alternates = isinstance(protocol, AlternateProtocol)
         self._final_episodes = protocol.exploit_episodes if isinstance(protocol, FinalProtocol) else 0
         self._exploit_mode = EXPLORE
-        instances = instances_of(environment, self._seed)
+        instances = instances_for(algorithm, environment, self._seed)
         self.agent: Any = algorithm.build(instances[0].spaces, self._seed)
         self._driven = adopted(self.agent, instances[0].spaces)
         self._abilities = AgentAbilities.of(self.agent)
@@ -196,11 +196,11 @@ class Training:
         Raises:
             InputError: It differs in one of those, or the algorithm refuses it. The run is then as it was.
         """
-        instances = instances_of(environment, self._seed)
+        instances = instances_for(self._algorithm, environment, self._seed)
         check_same_spaces(self.instance, instances[0])
         self._check_labels(instances)
         if self._of_algorithm.review:
-            self._of_algorithm.review(environment)
+            self._of_algorithm.review(as_seen_by(self._algorithm, environment))
         self._play(None, self.episodes + 1 if self._explore.clock["episode_steps"] else self.episodes)
         self._moves += 1
         self._enter(environment, instances)

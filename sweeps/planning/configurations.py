@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from lcs_core import AlternateProtocol, Budget, ContinuousProtocol, InputError, Parameters, Spaces
 from lcs_core.abilities import AgentAbilities, AlgorithmAbilities
 from lcs_core.adapters.python_agent import check_exploits
+from lcs_core.envs.task import as_seen_by
 from lcs_core.errors import ParameterError
 from lcs_core.interfaces import measure_of
 from lcs_core.parameters import fields_of, without_neutral_values
@@ -74,7 +75,7 @@ class Configurations:
             return
         self._tried.add((algorithm.option, learns))
         with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
-            agent = AgentAbilities.of(algorithm.instance.build(env.instance.spaces, 0))
+            agent = AgentAbilities.of(algorithm.instance.build(as_seen_by(algorithm.instance, env.instance).spaces, 0))
             try:
                 check_exploits(agent, algorithm.instance, protocol.name)
             except InputError as error:
@@ -139,7 +140,8 @@ def _review(algorithm: Variant, env: Variant) -> list[str]:
     subject += f" on env={env.component.label}"
     try:
         with as_bad_input(subject), plugins.importing_from(algorithm.pack, env.pack):
-            return [f"{subject}: {warning}" for warning in review(env.instance)]
+            seen = as_seen_by(algorithm.instance, env.instance)
+            return [f"{subject}: {warning}" for warning in review(seen)]
     except InputError as error:
         section = "algorithm." if isinstance(error, ParameterError) else ""
         raise InputError(f"{subject}: {section}{error}") from None

@@ -15,7 +15,7 @@ from lcs_core.abilities import AgentAbilities, EnvironmentAbilities
 from lcs_core.adapters.python_agent import check_condenses
 from lcs_core.adapters.supervision import check_labels
 from lcs_core.envs.base import CompiledEnvironment
-from lcs_core.envs.task import instances_of
+from lcs_core.envs.task import as_seen_by, instances_of
 from lcs_core.parameters import resolve_annotation
 from lcs_core.primitives.rng import Purpose, derive_seed
 from lcs_core.training.protocol import protocol_for
@@ -104,7 +104,7 @@ def _abilities(algorithm: Variant, env: Variant, wanted: str) -> AgentAbilities 
         return promised
     try:
         with plugins.importing_from(algorithm.pack, env.pack):
-            return _of(algorithm.instance.build(env.instance.spaces, 0))
+            return _of(algorithm.instance.build(as_seen_by(algorithm.instance, env.instance).spaces, 0))
     except (Exception, SystemExit):  # which its runs will report
         return None
 

@@ -11,7 +11,7 @@ from lcs_core.result import Action
 
 def step_lines(number: int, step: TracedStep, environment: Environment, most_rules: int) -> Iterator[str]:
     yield f"Step {number:,}{_place(step.position)}"
-    yield f"  view       {environment.spaces.to_bits(step.observation)}  ({' '.join(map(str, step.observation))})"
+    yield f"  view       {environment.spaces.describe(step.observation)}"
     if step.match_set:
         rules = sorted(step.match_set, key=lambda rule: math.inf if math.isnan(rule.strength) else -rule.strength)
         left_out = f"; the strongest {most_rules:,} follow" if 0 < most_rules < len(rules) else ""

@@ -1,0 +1,2 @@
+# Whether an odd number of the bits are 1, a single-step task
+_target_: lcs_core.Parity

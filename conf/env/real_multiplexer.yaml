@@ -1,0 +1,2 @@
+# The multiplexer over numbers, a single-step task
+_target_: lcs_core.RealMultiplexer
