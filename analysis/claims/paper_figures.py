@@ -9,7 +9,7 @@ from ..figures import plot_curves, plot_moves
 from ..figures.drawing import Drawing
 from ..frames.results import Results
 from ..stats.moves import move_strengths
-from ..stats.summary import summary_of
+from ..stats.summary import task_table
 from .evidence import CELLS_ASTRAY, Evidence, NotTested, Setup
 from .published import CREDITS, MAZES, WILSON_FIGURES
 
@@ -45,10 +45,10 @@ def _curves(
         with contextlib.suppress(NotTested):
             found.append(evidence.find(setup)["config_id"])
     results = evidence.results
-    configs, outcomes = (frame[frame["config_id"].isin(found)] for frame in (results.configs, results.outcomes))
+    configs = results.configs[results.configs["config_id"].isin(found)]
     means = pd.concat([results.mean_curves(configs, curve) for curve in curves])
     if means["n"].any():
-        yield Drawing(name, caption, plot_curves(means, summary_of(configs, outcomes, None).assign(env=title), curves))
+        yield Drawing(name, caption, plot_curves(means, task_table(results, runs=configs).assign(env=title), curves))
 
 
 def _moves(evidence: Evidence) -> Drawing:

@@ -7,9 +7,7 @@ from typing import Any, ClassVar, Literal
 import pandas as pd
 from scipy import special
 
-from ..numerics.intervals import t_quantile
-from ..stats.comparisons import difference
-from ..stats.samples import moments
+from ..numerics.intervals import difference_interval, mean_interval, t_quantile
 from .evidence import Evidence, Measure, NotTested, Setup
 
 PAPER_RUNS = 10
@@ -68,7 +66,7 @@ class Value:
 
     def judge(self, evidence: Evidence) -> Row:
         sample, config = evidence.sample(self.setup, self.measure, PAPER_RUNS)
-        n, mean, sd = moments(sample.values)
+        n, mean, sd = mean_interval(sample.values)[:3]
         half, reach = (t_quantile(n - 1) * sd * math.sqrt(share) for share in (1 / n, 1 / n + 1 / PAPER_RUNS))
         return _about(evidence, config) | {
             "ours": mean,
@@ -97,7 +95,10 @@ class Direction:
         other, other_config = evidence.sample(self.against, self.measure, RUNS_FOR_A_DIRECTION)
         if any(config[name] != other_config[name] for name in _revisions(self.setup, self.against)):
             raise NotTested("Its two sides were run by different revisions.")
-        found, sign = difference(sample, other), 1 if self.published == "> 0" else -1
+        paired, sign = sample.seeds.tolist() == other.seeds.tolist(), 1 if self.published == "> 0" else -1
+        found = difference_interval(sample.values, other.values, paired=paired)
+        if found.no_interval:
+            found = found._replace(low=found.difference, high=found.difference)
         nearest, farthest = sorted((sign * found.low, sign * found.high))
         row: Row = _about(evidence, config, other_config) | {
             "ours": found.difference,
@@ -108,7 +109,7 @@ class Direction:
         }
         if nearest <= 0:
             row["note"] = "We find the opposite." if farthest < 0 else "No difference shows."
-            if error := math.hypot(moments(sample.values)[2], moments(other.values)[2]) / math.sqrt(PAPER_RUNS):
+            if error := math.hypot(sample.values.std(ddof=1), other.values.std(ddof=1)) / math.sqrt(PAPER_RUNS):
                 chance = special.ndtr(sign * found.difference / error)
                 row["note"] += f" Two means of {PAPER_RUNS} runs fall in the published order {chance:.0%} of the time."
         return row

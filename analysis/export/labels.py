@@ -26,7 +26,7 @@ class Labels:
     def applied_to(self, frame: pd.DataFrame) -> pd.DataFrame:
         if not self._new_names:
             return frame
-        texts = frame.select_dtypes(exclude=["number", "bool"])
+        texts = frame.select_dtypes(exclude=["number", "bool", "category"])
         renamed = frame.rename(columns=self.of)
         for heading in renamed.columns[renamed.columns.duplicated()]:
             raise InputError(f"The labels would give two columns the heading '{heading}'")

@@ -1,6 +1,6 @@
 """A folder's tables as files for other programs. Whatever a user named stays text in each of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,14 +10,14 @@ from lcs_core.store.files.filesystem import write_file
 from lcs_core.store.files.locations import Location, locate
 from lcs_core.store.table_schemas import TABLES
 
+from ..frames.declarations import DECLARATIONS
 from ..frames.reading import text_of
-from ..frames.results import Results
-from ..frames.swept_settings import swept
+from ..frames.results import KEY, Results
 from ..stats import selection
-from ..stats.remarks import remarks, warn_about_the_metric
-from ..stats.summary import as_text
+from ..stats.derived import with_metric
+from ..stats.summary import summarize, task_table
+from . import markup
 from .labels import Labels
-from .markup import LATEX, MARKDOWN, latex_table, markdown_table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _TABLES = ("runs", "summary", "tasks", "curves", "rules")
@@ -42,7 +42,7 @@ def export(
         table: "runs", the "summary" of `summarize`, "tasks" by methods as `stats.task_table` has them, or the
             "curves" or "rules" in long form, with their swept settings.
         select: The configurations to write, as in "env=woods1,woods7". By default, all.
-        metric: The column that the summary or the tasks are of. By default, each environment's own.
+        metric: What the summary or the tasks are of; by default, each task's own. The runs gain it as a column.
         labels: New texts for its headings and cells, by the old ones.
 
     Raises:
@@ -60,57 +60,45 @@ def export(
         raise InputError(
             f"{suffix} is for the summary or the tasks: add --summary, or export the {name} as .csv or .parquet"
         )
-    if metric is not None and not is_condensed:
-        raise InputError(f"A metric is for the summary or the tasks, and not for the {name}")
+    if metric is not None and name in ("curves", "rules"):
+        raise InputError(f"A metric is for the runs, the summary or the tasks, and not for the {name}")
     if path.resolve().parent in [(results.path / each).resolve() for each in TABLES]:
         raise InputError(f"{path} would be among the folder's own files, where it would be read as runs")
-    if results.configs.empty:
-        raise InputError(f"{results.path} has no runs, and none are planned")
 
-    configs = selection.select(results.configs, select)
-    writers: dict[str, Callable[[pd.DataFrame, Labels], bytes]] = {
-        ".csv": lambda frame, names: csv_bytes(names.applied_to(frame)),
-        ".parquet": lambda frame, names: _parquet(names.applied_to(frame)),
-    }
-    if name == "tasks":
-        # These load SciPy's statistics, which the other tables do without.
-        from ..stats import task_table
-        from . import task_tables
-
-        frame = task_table(results, metric, runs=configs)
-        writers |= {".md": task_tables.markdown, ".tex": task_tables.latex}
-    elif name == "summary":
-        frame = selection.selected_summary(results, metric, configs)
-        writers |= {".md": _markdown, ".tex": _latex}
-    elif name == "runs":
-        frame = results.runs[results.runs["config_id"].isin(configs["config_id"])] if select else results.runs
+    search = selection.chosen_search(results, select)
+    chosen, names = selection.select(search.results if search else results, select), Labels(labels or {})
+    if is_condensed:
+        frame = summarize(chosen, metric) if name == "summary" else task_table(chosen, metric)
     else:
-        frame = _long_form(results, name, configs)
-    for own, rows in frame.groupby("metric") if is_condensed else ():
-        warn_about_the_metric(rows, own, rows["mean"], False)
-    names = Labels(labels or {})
-    content = writers[suffix](frame, names)
+        frame = with_metric(chosen, metric).runs if name == "runs" else _long_form(results, chosen, name)
+    if suffix in (".md", ".tex"):
+        write = markup.summary_table if name == "summary" else markup.tasks_table
+        content = write(frame, names, markup.MARKDOWN if suffix == ".md" else markup.LATEX)
+    else:
+        content = csv_bytes(names.applied_to(frame)) if suffix == ".csv" else _parquet(names.applied_to(frame))
     names.check_all_used()
     write_file(path, content)
 
 
-def _long_form(results: Results, name: str, configs: pd.DataFrame) -> pd.DataFrame:
-    rows = results.curves(configs) if name == "curves" else results.populations(configs)
+def _long_form(results: Results, chosen: Results, name: str) -> pd.DataFrame:
+    rows = chosen.curves() if name == "curves" else chosen.populations()
     if rows.empty:
         hint = ". They are stored under record.population=true" if name == "rules" else ""
         raise InputError(f"These runs have no {name}{hint}")
-    settings = swept(results.configs).loc[rows["config_id"]].reset_index(drop=True)
-    key = ["config_id", "seed"]
+    settings = results.design.axes.loc[rows["config_id"]].reset_index(drop=True)
     # A rule's detail of a plug-in must not replace a setting.
-    own = rows.drop(columns=key).rename(columns=lambda column: f"rule.{column}" if column in settings else column)
-    return pd.concat([rows[key], settings, own], axis=1)
+    own = rows.drop(columns=KEY).rename(columns=lambda column: f"rule.{column}" if column in settings else column)
+    return pd.concat([rows[KEY], settings, own], axis=1)
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers keep every digit."""
+    frame = frame.drop(columns=DECLARATIONS, errors="ignore")
     safe = frame.assign(**{name: frame[name].map(_inert) for name in frame.select_dtypes(exclude=["number", "bool"])})
     # With these line ends, a cell that holds either character is quoted.
-    return str(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\r\n")).encode()
+    text = str(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\r\n"))
+    # Excel reads UTF-8 only after a byte-order mark, which some other readers trip over.
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def _inert(cell: Any) -> Any:
@@ -122,18 +110,3 @@ def _parquet(frame: pd.DataFrame) -> bytes:
     """A column has one type, so a parameter that is a number here and a word there becomes text."""
     mixed = [name for name, column in frame.items() if pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer")]
     return bytes(frame.assign(**{name: frame[name].map(text_of, "ignore") for name in mixed}).to_parquet(index=False))
-
-
-def _text(summary: pd.DataFrame, labels: Labels, escapes: dict[int, str]) -> tuple[list[list[str]], int, list[str]]:
-    """The header and the rows as escaped text, how many columns are of words, and the remarks."""
-    table = as_text(summary)
-    rows = [[labels.of(cell).translate(escapes) for cell in row] for row in [list(table), *table.to_numpy()]]
-    return rows, list(table).index("n"), [remark.translate(escapes) for remark in remarks(summary)]
-
-
-def _markdown(summary: pd.DataFrame, labels: Labels) -> bytes:
-    return markdown_table(*_text(summary, labels, MARKDOWN))
-
-
-def _latex(summary: pd.DataFrame, labels: Labels) -> bytes:
-    return latex_table(*_text(summary, labels, LATEX))

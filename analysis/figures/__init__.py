@@ -2,10 +2,10 @@
 
 from .across_tasks import plot_critical_difference, plot_profiles, plot_scores
 from .curves import plot_curves
-from .forest import plot_forest
 from .look import for_paper
 from .moves import plot_moves
 from .parameters import plot_heat_map, plot_sensitivity
+from .rows import plot_forest
 from .sampled import plot_importance, plot_scatter
 from .style import save
 

@@ -5,10 +5,13 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from . import style
-from .text import clip
+from lcs_core.errors import count
 
-_SCORE = "Score (0 random, 1 best attainable)"
+from ..frames.reading import percent, some
+from . import style
+from .rows import name_rows, row_panels
+
+_SCORE = "Score (0 random, 1 best)"
 
 
 @style.styled
@@ -25,20 +28,18 @@ def plot_scores(aggregates: pd.DataFrame) -> Figure:
         InputError: No row has a value to draw.
     """
     statistic = "iqm" if "iqm" in aggregates else "mean"
-    figure, (axes,) = style.panels(min(len(aggregates), 1), height=0.4 + 0.22 * len(aggregates))
+    figure, (axes,) = row_panels(min(len(aggregates), 1), aggregates["method"])
     looks = style.series_styles(aggregates["method"], marked=True)
     for y, row in enumerate(aggregates.to_dict("records")):
         axes.hlines(y, row["low"], row["high"], color=looks[row["method"]]["color"], linewidth=2)
         axes.plot(row[statistic], y, **looks[row["method"]])
-    axes.set_yticks(range(len(aggregates)), [clip(name, style.room(figure) // 3) for name in aggregates["method"]])
-    axes.set(xlabel=_SCORE, ylim=(len(aggregates) - 0.4, -0.6))
-    axes.locator_params(axis="x", nbins=5)
-    axes.grid(axis="y", color="#EEEEEE")
-    axes.set_axisbelow(True)
+    name_rows(axes, aggregates["method"], _SCORE)
     reasons = aggregates.loc[aggregates["no_interval"] != "", "no_interval"].unique()
     title = "Interquartile means" if statistic == "iqm" else "Means"
-    note = f"{title} over {aggregates['tasks'].max():,} tasks, with stratified 95% bootstrap intervals."
-    return style.finish(figure, {}, note + f" No interval: {', or '.join(reasons)}." * bool(len(reasons)))
+    note = f"{title} over {count(aggregates['tasks'].max(), 'task')}"
+    note += f"{style.with_intervals(aggregates, 'stratified bootstrap intervals')}."
+    note += f" No interval: {', or '.join(reasons)}." if len(reasons) else ""
+    return style.finish(figure, {}, note + _left_out(aggregates))
 
 
 @style.styled
@@ -61,7 +62,8 @@ def plot_profiles(profiles: pd.DataFrame) -> Figure:
         axes.fill_between(*band, color=looks[method]["color"], alpha=0.12, linewidth=0)
         key[method] = axes.plot(rows["threshold"], rows["share"], **looks[method])[0]
     axes.set(xlabel=_SCORE, ylabel="Share of runs above it", ylim=(-0.02, 1.02))
-    return style.finish(figure, key, "Performance profiles, with 95% intervals at each score. Higher is better.")
+    note = f"Performance profiles{style.with_intervals(profiles, 'intervals at each score')}. Higher is better."
+    return style.finish(figure, key, note + _left_out(profiles))
 
 
 @style.styled
@@ -77,26 +79,30 @@ def plot_critical_difference(ranks: pd.DataFrame) -> Figure:
     Raises:
         InputError: No row has a value to draw.
     """
-    figure, (axes,) = style.panels(min(len(ranks), 1), height=0.5 + 0.22 * len(ranks))
+    ranks = ranks.sort_values("mean_rank", kind="stable")
+    figure, (axes,) = row_panels(min(len(ranks), 1), ranks["method"])
     means, first = ranks["mean_rank"].to_numpy(), ranks.iloc[0]
     looks, key = style.series_styles(ranks["method"], marked=True), dict[str, Artist]()
     for y, row in enumerate(ranks.itertuples()):
         axes.plot(row.mean_rank, y, zorder=3, **looks[row.method])
-    note = f"Mean ranks over {first['tasks']:,} tasks. {first['note']}"
-    groups = _groups(means, first["critical_difference"] if first["p"] < 0.05 else np.inf) if not first["note"] else []
-    for place, (start, stop) in enumerate(groups):
-        height = -1 - 0.4 * place
-        key["not told apart"] = axes.plot(means[[start, stop]], [height] * 2, color="black", linewidth=2.5)[0]
-    top = -0.6 - 0.4 * len(groups) - 0.4 * bool(groups)
-    axes.vlines(means, top, range(len(means)), color="#BBBBBB", linewidth=0.7, zorder=1)
-    axes.set_yticks(range(len(ranks)), [clip(name, style.room(figure) // 3) for name in ranks["method"]])
-    axes.set(
-        xlabel="Mean rank (1 is best)", xlim=(0.8, max(len(ranks), means.max()) + 0.2), ylim=(len(ranks) - 0.4, top)
-    )
-    axes.locator_params(axis="x", integer=True)
+    name_rows(axes, ranks["method"], "Mean rank (1 is best)")
+    note, top = f"Mean ranks over {count(first['tasks'], 'task')}. {first['note']}", -0.6
     if not first["note"]:
-        note += f"Friedman's p is {first['p']:.2g}, and the critical difference is {first['critical_difference']:.2f}."
-    return style.finish(figure, key, note)
+        critical = first["critical_difference"]
+        note += f"By {first['test']}, p is {first['p']:.2g}."
+        note += f" The critical difference at {percent(1 - first['level'])} is {critical:.2f}."
+        for start, stop in _groups(means, critical if first["p"] < 1 - first["level"] else np.inf):
+            key["not told apart"] = axes.plot(means[[start, stop]], [top] * 2, color="black", linewidth=2.5)[0]
+            top -= 0.4
+    axes.vlines(means, top, range(len(means)), color="#BBBBBB", linewidth=0.7, zorder=1)
+    axes.set(xlim=(0.8, max(len(ranks), means.max()) + 0.2), ylim=(len(ranks) - 0.4, top))
+    axes.locator_params(axis="x", integer=True)
+    return style.finish(figure, key, note + _left_out(ranks))
+
+
+def _left_out(table: pd.DataFrame) -> str:
+    tasks = table["left_out"].iloc[0] if "left_out" in table else ""
+    return f" Left out: {some(tasks.split('; '), '; ')}." if tasks else ""
 
 
 def _groups(means: np.ndarray, critical: float) -> list[tuple[int, int]]:

@@ -10,12 +10,14 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..frames import swept_settings as sweep
-from ..frames.metrics import common_references, is_share, title_of
+from lcs_core import Metric
+
+from ..frames.design import Design
+from ..frames.labels import labels
+from ..frames.metrics import common_references, metric_of
 from . import look, style
 from .text import clip
 
-_IN_STEPS = ("steps", "greedy_steps")
 _MAX_LARGE_PANELS = 6
 
 
@@ -27,7 +29,7 @@ def plot_curves(
 
     Args:
         means: From `Results.mean_curves`.
-        summary: From `summarize`. It names the lines, and gives the shortest path and the random walk.
+        summary: From `summarize`. It names the lines, and gives references such as the shortest path.
         references: Further level lines by curve, as in {"classifiers": {"optimum": 123}}.
 
     Returns:
@@ -38,7 +40,7 @@ def plot_curves(
     """
     order = means["config_id"].unique()
     summary = summary.set_index("config_id").reindex(order).dropna(subset="env").reset_index()
-    names = sweep.labels(sweep.swept(summary))
+    names = labels(Design(summary))
     names.update(pd.Series(look.current().names, dtype="str"))
     styles = style.series_styles(names)
     means = means[means["n"] > 0].merge(summary[["config_id", "env"]])
@@ -58,15 +60,15 @@ def plot_curves(
     levels: dict[str, Artist] = {}
     for axes, (curve, env, points) in zip(panels, groups, strict=True):
         for config_id, line in points.groupby("config_id", sort=False):
-            lines[names[config_id]] = _draw(axes, line, styles[names[config_id]], 0.2 if len(styles) < 5 else 0.1)
-        known = common_references(summary[summary["env"] == env]) if curve in _IN_STEPS else {}
-        known |= (references or {}).get(curve, {})
+            lines[names[config_id]] = _draw(axes, line, styles[names[config_id]], 0.18 if len(styles) < 5 else 0.07)
+        known = common_references(summary[summary["env"] == env], curve) | dict((references or {}).get(curve, {}))
+        metric = metric_of(summary, curve)
         levels |= style.draw_references(axes, known)
-        _scale(axes, curve, points, list(known.values()), is_narrow)
-        axes.set(title=clip(env), ylabel=clip(title_of(points, curve), 36))
+        _scale(axes, metric, points, list(known.values()), is_narrow)
+        axes.set(title=clip(env), ylabel=clip(metric.title, 36))
         axes.set_xlabel(clip(" or ".join(f"{axis}s" for axis in points["axis"].unique()).capitalize()))
 
-    note = f"Means with 95% intervals; {style.about_runs(summary)}."
+    note = f"Means{style.with_intervals(means)}; {style.about_runs(summary)}."
     if (means["n"] < means.groupby(["config_id", "curve"])["n"].transform("max")).any():
         note += " A line is thin where only some of its runs have a point, and has a band where most do."
     return style.finish(figure, {name: lines[name] for name in styles if name in lines} | levels, note)
@@ -84,20 +86,14 @@ def _draw(axes: Axes, line: pd.DataFrame, pen: dict[str, Any], opacity: float) -
     return axes.plot(line["x"], line["mean"].where(whole), linewidth=1.1, marker=marker, **pen)[0]
 
 
-def _scale(axes: Axes, curve: str, points: pd.DataFrame, references: list[float], is_narrow: bool) -> None:
+def _scale(axes: Axes, metric: Metric, points: pd.DataFrame, references: list[float], is_narrow: bool) -> None:
     axes.set_xlim(0, 1.03 * points["x"].max())
-    axes.xaxis.set_major_locator(
-        ticker.MaxNLocator(
-            5 if points["x"].max() < 1e6 and not is_narrow else 3, steps=[1, 2, 2.5, 5, 10], integer=True
-        )
-    )
+    ticks = 3 if is_narrow or points["x"].max() >= 1e6 else 5
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10], integer=True))
     axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:,.0f}"))
     axes.grid(axis="y", color="#EEEEEE")
     axes.set_axisbelow(True)
-    ends = [points["mean"].min(), points["mean"].max(), *references]
-    # Learning takes steps down by a factor of ten, and the differences that matter are at the bottom.
-    if curve in _IN_STEPS and max(ends) > 4 * min(ends) > 0:
-        axes.set(yscale="log", ylim=(min(ends) / 1.15, max(ends) * 1.25))
-        style.log_ticks(axes.yaxis, ends)
-    elif is_share(points, curve):
+    if metric.in_steps:
+        style.log_if_wide(axes, [points["mean"].min(), points["mean"].max(), *references])
+    elif (metric.low, metric.high) == (0, 1):
         axes.set_ylim(*np.clip(axes.get_ylim(), -0.03, 1.03))

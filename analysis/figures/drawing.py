@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from lcs_core.store.files.filesystem import refuse_link, write_file
 from lcs_core.store.files.locations import Place
 
-from .light_font import use_light_font
-from .style import fix_layout, render
+from .style import render_laid_out
 
 _MAX_BYTES = 30
 
@@ -21,16 +20,13 @@ class Drawing(NamedTuple):
     caption: str
     figure: Figure
 
-    def write(self, folder: Place) -> dict[str, bytes]:
-        """Write a PNG, a PDF and an SVG into the folder's figures/, and return them by suffix."""
-        use_light_font(self.figure)
-        fix_layout(self.figure)
-        files = {suffix: render(self.figure, suffix) for suffix in (".png", ".pdf", ".svg")}
-        FigureCanvasBase(self.figure)  # in place of the one that holds the image
+    def write(self, folder: Place, formats: Sequence[str] = ("png", "pdf")) -> bytes:
+        """Write it into the folder's figures/ as an SVG, which is returned, and in these formats."""
+        files = render_laid_out(self.figure, {"svg", *formats})
+        refuse_link(folder / "figures")
         for suffix, content in files.items():
-            refuse_link(folder / "figures")
-            write_file(folder / "figures" / f"{self.name}{suffix}", content)
-        return files
+            write_file(folder / "figures" / f"{self.name}.{suffix}", content)
+        return files["svg"]
 
 
 def file_name(*parts: str) -> str:

@@ -10,20 +10,27 @@ from matplotlib import colors
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from lcs_core.errors import InputError, suggest
 
-from ..frames import swept_settings as sweep
-from ..frames.metrics import REFERENCES, common_references, is_cost, title_of
-from ..frames.reading import number, rounded_texts
-from ..stats.remarks import UNSOUND
-from ..stats.summary import PROBLEMS
+from ..frames.design import Design
+from ..frames.labels import labels, short_name
+from ..frames.metrics import common_references, is_cost, title_of
+from ..frames.reading import percent, rounded_texts
+from ..frames.settings import in_order, is_number, is_setting, levels
+from ..numerics.intervals import LEVEL
+from ..stats import ranking
+from ..stats.remarks import mean_texts
 from . import style
-from .slices import slices
 from .text import clip
 
 _MAX_TICKS = 10
-_MAX_WRITTEN = (12, 8)  # rows and columns of a heat map in whose cells a number fits
+_MAX_WRITTEN = (10, 7)  # rows and columns of a heat map in whose cells a number fits
+_FRAMES: dict[str, Any] = {
+    ranking.BEST: {"linewidth": 2.2},
+    ranking.CLOSE: {"linewidth": 0.9, "linestyle": (0, (3, 2))},
+}
 
 
 @style.styled
@@ -41,62 +48,58 @@ def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
         InputError: No row has a value to draw, or there is no such setting.
     """
     summary = rows_with(summary, axis)
-    note, settings = f"Means with 95% intervals; {style.about_runs(summary)}.", sweep.settings_of(summary)
-    members = slices(settings, [axis])
+    note, design = f"Means{style.with_intervals(summary)}; {style.about_runs(summary)}.", Design(summary)
+    members = design.slices([axis])
     if members["config_id"].duplicated().any():
         note += " A configuration is repeated for each value of a setting that does not apply to it."
     hosts = members[~members["repeated"]].drop_duplicates("slice").set_index("config_id")["slice"]
-    others = settings.loc[hosts.index].drop(columns=axis)
-    names = sweep.labels(others.loc[sweep.in_order(others.drop(columns="env"))]).rename(hosts)
+    order = in_order(design.factors.drop(columns=axis, errors="ignore").loc[hosts.index])
+    names = labels(design, without=[axis, "algorithm_option"] if axis == "algorithm" else [axis])[order].rename(hosts)
     summary = summary.merge(members.assign(line=members["slice"].map(names))).drop_duplicates(["line", "config_id"])
-    lines, levels = names.unique().tolist(), sweep.levels(summary[axis])
-    is_numeric = all(sweep.is_number(level) for level in levels)
+    lines, values = names.unique().tolist(), levels(summary[axis])
+    is_numeric = all(map(is_number, values))
     figure, panels = style.panels(summary["env"].nunique(), 3 if summary["env"].nunique() == 3 else 2)
     key: dict[str, Artist] = {}
-    references: dict[str, Artist] = {}
-    for axes, (env, rows) in zip(panels, summary.groupby("env", sort=False), strict=True):
-        places = place_levels(axes, levels, is_numeric)
-        for name, line in rows.assign(x=rows[axis].map(places).astype(float)).sort_values("x").groupby("line"):
-            if not line["n"].any():
-                continue
-            index = lines.index(name)
-            look = style.series_style(index, True, style.OTHER_COLOURS)
-            x = line["x"] + (0 if is_numeric else 0.5 * (index + 0.5) / len(lines) - 0.25)
-            axes.vlines(x, line["low"], line["high"], color=look["color"], linewidth=0.9)
-            key[name] = axes.plot(x, line["mean"], linewidth=1.4 * is_numeric, **look)[0]
-            if (marked := is_unsound(line) & (line["n"] > 0)).any():
-                ring: Any = {"marker": "o", "markersize": 10, "fillstyle": "none", "linestyle": "", "color": style.GREY}
-                references["with failed, undefined or cut-short runs"] = axes.plot(
-                    x[marked], line["mean"][marked], **ring
-                )[0]
-        known = common_references(rows) if rows["metric"].iloc[0] in ("final_steps", "greedy_steps") else {}
-        if known.get(REFERENCES["random_steps"], 0) > 1.5 * rows["mean"].max():
-            del known[REFERENCES["random_steps"]]
-        references |= style.draw_references(axes, known)
-        axes.set(title=clip(env), xlabel=clip(sweep.short_name(summary, axis)), ylabel=_title(rows))
+    marks: dict[str, Artist] = {}
+    for axes, (env, rows) in zip(panels, summary[summary["n"] > 0].groupby("env", sort=False), strict=True):
+        rows = rows.assign(x=rows[axis].map(place_levels(axes, values)).astype(float)).sort_values("x")
+        if not is_numeric:
+            rows["x"] += 0.5 * (rows["line"].map(lines.index) + 0.5) / len(lines) - 0.25
+        for name, line in rows.groupby("line"):
+            look = style.series_style(lines.index(name), True, style.OTHER_COLOURS)
+            axes.vlines(line["x"], line["low"], line["high"], color=look["color"], linewidth=0.9)
+            key[name] = axes.plot(line["x"], line["mean"], linewidth=1.4 if is_numeric else 0, **look)[0]
+        kinds = style.standings(rows)
+        is_marked = kinds.notna() & (kinds != ranking.BEHIND) & ((kinds != ranking.CLOSE) | (len(lines) == 1))
+        marks |= style.mark(axes, rows["x"][is_marked], rows["mean"][is_marked], kinds[is_marked], 7)
+        known = common_references(rows, rows["metric"].iloc[0])
+        known = {title: value for title, value in known.items() if not value > 1.5 * rows["mean"].max() > 0}
+        marks |= style.draw_references(axes, known)
+        style.log_if_wide(axes, [*rows["mean"], *rows["high"], *known.values()])
+        axes.set(title=clip(env), xlabel=clip(short_name(summary, axis)), ylabel=_title(rows))
     key = {name: key[name] for name in lines if len(lines) > 1 and name in key}
-    return style.finish(figure, key | references, note)
+    return style.finish(figure, key | marks, note)
 
 
-def place_levels(axes: Axes, levels: list[Any], is_numeric: bool) -> dict[Any, float]:
+def place_levels(axes: Axes, values: list[Any]) -> dict[Any, float]:
     """Numbers stand to scale, on a logarithmic axis if they would crowd, and else evenly spaced like words."""
-    if is_numeric:
-        crowded = len(levels) > 2 and np.median(np.diff(levels)) < (levels[-1] - levels[0]) / (2.5 * len(levels))
-        if crowded and levels[0] > 0:
+    if all(map(is_number, values)):
+        crowded = len(values) > 2 and np.median(np.diff(values)) < (values[-1] - values[0]) / (2.5 * len(values))
+        if crowded and values[0] > 0:
             axes.set_xscale("log")
-            style.log_ticks(axes.xaxis, [levels[0], levels[-1] * 10])
-        elif not crowded and all(level == round(level) for level in levels):
+            style.log_ticks(axes.xaxis, [values[0], values[-1] * 10])
+        elif not crowded and all(value == round(value) for value in values):
             axes.locator_params(axis="x", integer=True)
-        if not crowded or levels[0] > 0:
-            return {level: level for level in levels}
-    _name_ticks(axes.xaxis, levels)
-    axes.set_xlim(-0.5, len(levels) - 0.5)
-    return {level: place for place, level in enumerate(levels)}
+        if not crowded or values[0] > 0:
+            return {value: value for value in values}
+    _name_ticks(axes.xaxis, values)
+    axes.set_xlim(-0.5, len(values) - 0.5)
+    return {value: place for place, value in enumerate(values)}
 
 
-def _name_ticks(axis: Any, levels: list[Any]) -> None:
-    places = range(0, len(levels), math.ceil(len(levels) / _MAX_TICKS))
-    texts = rounded_texts(pd.Series(levels, dtype=object))
+def _name_ticks(axis: Any, values: list[Any]) -> None:
+    places = range(0, len(values), math.ceil(len(values) / _MAX_TICKS))
+    texts = rounded_texts(pd.Series(values, dtype=object))
     names = [clip(texts[place], 18) for place in places]
     slanted = axis.axis_name == "x" and (max(map(len, names)) + 1) * len(names) > 36
     axis.set_ticks(places, names, **({"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}))
@@ -104,7 +107,7 @@ def _name_ticks(axis: Any, levels: list[Any]) -> None:
 
 @style.styled
 def plot_heat_map(summary: pd.DataFrame, x: str, y: str) -> Figure:
-    """The means of `summarize` over two settings. Lighter is better.
+    """The means of `summarize` over two settings. Frames mark the best, and those not told from it.
 
     Args:
         summary: From `summarize`, with one value of every other swept setting.
@@ -119,60 +122,57 @@ def plot_heat_map(summary: pd.DataFrame, x: str, y: str) -> Figure:
     """
     summary = rows_with(summary, x, y)
     if summary.duplicated(["env", x, y]).any():
-        others = [
-            name for name, column in sweep.factors(sweep.swept(summary)).items() if column.nunique(dropna=False) > 1
-        ]
-        left = ", ".join(name for name in others if name not in ("env", x, y))
+        left = ", ".join(name for name in Design(summary).factors if name not in (x, y))
         raise InputError(f"A cell would hold several configurations: select one value of {left}")
-    columns, lines = sweep.levels(summary[x]), sweep.levels(summary[y])
-    is_written = len(lines) <= _MAX_WRITTEN[0] and len(columns) <= _MAX_WRITTEN[1]
-    flawed = summary[[name for name in PROBLEMS if name in summary]].any(axis="columns")
-    figure, panels = style.panels(summary["env"].nunique(), 3 if summary["env"].nunique() == 3 else 2, 2.9)
+    columns, lines = levels(summary[x]), levels(summary[y])
+    figure, panels = style.panels(summary["env"].nunique(), 3 if summary["env"].nunique() == 3 else 2)
+    key: dict[str, Artist] = {}
     for axes, (env, rows) in zip(panels, summary.groupby("env", sort=False), strict=True):
-        grid = np.full((len(lines), len(columns)), np.nan)
         at = pd.Index(lines).get_indexer(rows[y]), pd.Index(columns).get_indexer(rows[x])
-        coloured = rows["mean"].mask(is_unsound(rows) & ~is_unsound(rows[rows["n"] > 0]).all())
-        grid[at] = coloured
-        ends = coloured.min(), coloured.max()
-        is_wide = ends[1] > 4 * ends[0] > 0
-        shades = matplotlib.colormaps["cividis_r" if is_cost(rows, rows["metric"].iloc[0]) else "cividis"]
-        scale = colors.LogNorm(*ends) if is_wide else colors.Normalize(*ends)
-        image = axes.imshow(grid, cmap=shades, norm=scale, origin="lower", aspect="auto", interpolation="nearest")
-        axes.patch.set(hatch="///", edgecolor="#D8D8D8")  # which shows through the cells that have no colour
-        bar = figure.colorbar(image, label=_title(rows), pad=0.02)
-        if is_wide:
-            style.log_ticks(bar.ax.yaxis, ends)
-        for line, column, mean, has_flaw in zip(*at, rows["mean"], flawed[rows.index], strict=True):
-            if text := (number(mean) if is_written and not math.isnan(mean) else "") + "*" * has_flaw:
-                is_dark = not math.isnan(grid[line, column]) and sum(shades(scale(mean))[:3]) < 1.5
-                ink, size = "white" if is_dark else "black", 7.5 if len(columns) * len(text) < 28 else 5.5
-                axes.text(column, line, text, ha="center", va="center", color=ink, fontsize=style.points(size))
+        key |= _draw_cells(axes, rows, at, (len(lines), len(columns)))
         _name_ticks(axes.xaxis, columns)
         _name_ticks(axes.yaxis, lines)
-        axes.set(
-            title=clip(env),
-            xlabel=clip(sweep.short_name(summary, x)),
-            ylabel=clip(sweep.short_name(summary, y)),
-        )
-    note = f"Means of {style.about_runs(summary)}. Lighter is better."
-    if (reach := ((summary["high"] - summary["low"]) / 2).dropna()).size:
-        note += (
-            f" 95% intervals reach ±{number(reach.median())} in the median cell, and at most ±{number(reach.max())}."
-        )
-    note += " * marks a cell with such runs." * bool(flawed.any())
-    note += " It is hatched where they flatter its mean." * bool(is_unsound(summary[summary["n"] > 0]).any())
-    return style.finish(figure, {}, note)
+        axes.set(title=clip(env), xlabel=clip(short_name(summary, x)), ylabel=clip(short_name(summary, y)))
+    titles = " or ".join(title_of(summary, name) for name in summary["metric"].unique())
+    note = f"{clip(titles, 80)}: means of {style.about_runs(summary)}. Lighter is better."
+    if style.STANDINGS[ranking.CLOSE] in key:
+        note += f" Tests at {percent(1 - LEVEL)}."
+    if (style.standings(summary) == ranking.UNRANKED).any():
+        note += " † has no rank."
+    return style.finish(figure, key, note)
 
 
-def is_unsound(rows: pd.DataFrame) -> pd.Series:
-    return rows[[name for name in UNSOUND if name in rows]].any(axis="columns")
+def _draw_cells(axes: Axes, rows: pd.DataFrame, at: tuple[Any, Any], shape: tuple[int, int]) -> dict[str, Artist]:
+    """A cell has its number if there is room, and else the panel has a colour bar."""
+    grid, ends = np.full(shape, np.nan), (rows["mean"].min(), rows["mean"].max())
+    grid[at] = rows["mean"]
+    shades = matplotlib.colormaps["cividis_r" if is_cost(rows, rows["metric"].iloc[0]) else "cividis"]
+    scale = colors.LogNorm(*ends) if ends[1] > 4 * ends[0] > 0 else colors.Normalize(*ends)
+    cells = axes.pcolormesh(np.arange(shape[1] + 1) - 0.5, np.arange(shape[0] + 1) - 0.5, grid, cmap=shades, norm=scale)
+    is_written = shape[0] <= _MAX_WRITTEN[0] and shape[1] <= _MAX_WRITTEN[1]
+    if not is_written:
+        bar = axes.figure.colorbar(cells, ax=axes, pad=0.02)
+        if isinstance(scale, colors.LogNorm):
+            style.log_ticks(bar.ax.yaxis, ends)
+    key: dict[str, Artist] = {}
+    for line, column, text, standing in zip(*at, mean_texts(rows), style.standings(rows), strict=True):
+        mean = grid[line, column]
+        ink = "white" if not math.isnan(mean) and sum(shades(scale(mean))[:3]) < 1.5 else "black"
+        if text := (text if is_written else "") + ("†" if standing == ranking.UNRANKED else ""):
+            size = style.points(8.5 if shape[1] <= 6 else 7.5)
+            axes.text(column, line, text, ha="center", va="center", color=ink, fontsize=size, in_layout=False)
+        if standing in _FRAMES:
+            corner, pen = (column - 0.44, line - 0.42), {"fill": False, **_FRAMES[standing]}
+            axes.add_patch(Rectangle(corner, 0.88, 0.84, edgecolor=ink, in_layout=False, **pen))
+            key[style.STANDINGS[standing]] = Rectangle(corner, 1, 1, edgecolor="black", **pen)
+    return key
 
 
 def rows_with(summary: pd.DataFrame, *axes: str) -> pd.DataFrame:
     """The configurations that have these settings, in the environments in which one of them has a mean."""
     for axis in axes:
         if axis not in summary:
-            raise InputError(f"The summary has no setting '{axis}'; {suggest(axis, sweep.settings_of(summary))}")
+            raise InputError(f"The summary has no setting '{axis}'; {suggest(axis, [*filter(is_setting, summary)])}")
     rows = summary.dropna(subset=list(axes))
     return rows[rows.groupby("env")["n"].transform("max") > 0]
 

@@ -9,20 +9,24 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
+import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from lcs_core import InputError
+from lcs_core.declarations import ENGINE_REFERENCES
+from lcs_core.errors import count
 from lcs_core.store.files.filesystem import write_file
 from lcs_core.store.files.locations import Location, Place, locate
 
-from ..frames.metrics import REFERENCES
-from ..stats.summary import PROBLEMS
+from ..frames.reading import percent
+from ..numerics.intervals import LEVEL
+from ..stats import ranking
+from ..stats.samples import PROBLEMS
 from . import look
 from .text import choose_fonts, clip
 
@@ -34,9 +38,17 @@ OTHER_COLOURS = ("#332288", "#CC6677", "#44AA99", "#999933", "#882255", "#88CCEE
 MAX_SERIES = len(COLOURS)
 
 _DASHES = ((), (4, 1.5), (1, 1), (5, 1.5, 1, 1.5), (8, 2), (2.5, 2.5), (3, 1, 1, 1, 1, 1), (1, 2.5))
+STANDINGS = {
+    ranking.BEST: "the best",
+    ranking.CLOSE: "not told from it",
+    ranking.BEHIND: "behind it",
+    ranking.UNSOLVED: "did not solve the task",
+    ranking.UNRANKED: "no rank",
+}
+
 _MARKERS = "os^Dv<>P"
 _REFERENCE_DASHES = ((6, 3), (1, 3), (6, 2, 1, 2))
-_CHARACTERS_PER_INCH = 15
+_CHARACTERS_PER_INCH = 16
 _DPI = 200
 _NO_DATES = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
@@ -49,7 +61,9 @@ _LOOK: Any = {
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
     "legend.frameon": False,
-    "legend.handlelength": 3,
+    "legend.handlelength": 2.4,
+    "legend.columnspacing": 1.2,
+    "legend.labelspacing": 0.3,
     "lines.linewidth": 1.4,
     "lines.markersize": 4,
     "text.parse_math": False,  # a $ in a user's name is a $
@@ -99,17 +113,27 @@ def series_styles(names: Iterable[str], marked: bool = False) -> dict[str, dict[
     return {name: series_style(places[name], marked) for name in names}
 
 
-def panels(count: int, columns: int = 2, height: float = 2.7, width: float = 3.6) -> tuple[Figure, list[Axes]]:
+def panels(number: int, columns: int = 2, height: float | None = None, width: float = 3.6) -> tuple[Figure, list[Axes]]:
     """Two columns are as wide as a page of a journal. The sizes are those of a panel at the usual font size."""
-    if count == 0:
+    if number == 0:
         raise InputError("There is nothing to draw: the table has no row with a value")
     wanted, scale = look.current().width, look.current().scale
-    columns = min(count, columns, max(1, int(wanted / (0.6 * width * scale))) if wanted else columns)
-    rows = math.ceil(count / columns)
+    columns = min(number, columns, max(1, int(wanted / (0.6 * width * scale))) if wanted else columns)
+    rows = math.ceil(number / columns)
     size = wanted or max(5.4, width * columns) * scale
-    height = (height * rows + 0.4 * (count == 1)) * scale * (0.75 if height == 2.7 and size < 4.5 * scale else 1)
-    figure = Figure(figsize=(size, height), layout="constrained")
-    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+    if height is None:
+        height = 2.3 if size < 4.5 * scale else 3.1 if number == 1 else 2.7
+    figure = Figure(figsize=(size, height * rows * scale), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(number)]
+
+
+@styled
+def entitle(figure: Figure, title: str) -> Figure:
+    """For a figure whose panel has no title."""
+    figure.axes[0].set_title(textwrap.fill(clip(title, 120), int(0.8 * room(figure))))
+    figure.set_figheight(look.current().height or figure.get_figheight() + points(0.3))
+    choose_fonts(figure)
+    return figure
 
 
 def finish(figure: Figure, key: Mapping[str, Artist], note: str) -> Figure:
@@ -119,12 +143,12 @@ def finish(figure: Figure, key: Mapping[str, Artist], note: str) -> Figure:
     figure.supxlabel("\n".join(lines), fontsize=points(7.5), color="#444444")
     height = len(lines)
     if key:
-        names = [clip(name, max(across - 20, 16)) for name in key]
-        fit = max(1, across // (max(map(len, names)) + 11))
+        names = [clip(name, max(across - 10, 16)) for name in key]
+        fit = max(1, across // (max(map(len, names)) + 9))
         rows = math.ceil(len(names) / fit)
         figure.legend(list(key.values()), names, loc="outside upper center", ncols=math.ceil(len(names) / rows))
         height += rows
-    figure.set_figheight(look.current().height or figure.get_figheight() + points(0.17) * height)
+    figure.set_figheight(look.current().height or figure.get_figheight() + points(0.16) * height)
     choose_fonts(figure)
     return figure
 
@@ -132,21 +156,60 @@ def finish(figure: Figure, key: Mapping[str, Artist], note: str) -> Figure:
 def about_runs(table: pd.DataFrame) -> str:
     """Such as "30 runs each", with the count of those that a mean leaves out or that were cut short."""
     fewest, most = table["n"].min(), table["n"].max()
-    runs = f"{most:,} run{'s' * int(most != 1)} each" if fewest == most else f"{fewest:,} to {most:,} runs each"
+    runs = f"{count(most, 'run')} each" if fewest == most else f"{fewest:,} to {most:,} runs each"
     problems = [
         f"{table[name].sum():,} {name.replace('_', ' ')}" for name in PROBLEMS if name in table and table[name].any()
     ]
     return runs + (f" (in all, {', '.join(problems)})" if problems else "")
 
 
+def with_intervals(table: pd.DataFrame, kind: str = "intervals") -> str:
+    """Such as ", with 95% intervals", if the table has any."""
+    level = table["level"].iloc[0] if "level" in table else LEVEL
+    return f", with {percent(level)} {kind}" if table["low"].notna().any() else ""
+
+
+def standings(summary: pd.DataFrame) -> pd.Series:
+    """Those worth marking. A configuration without a rival is not the best of anything."""
+    found = summary.reindex(columns=["standing"])["standing"].astype(object)
+    has_rivals = summary.reindex(columns=["rivals"])["rivals"] > 0
+    return found.where(has_rivals | (found != ranking.BEST))
+
+
+def mark(axes: Axes, x: Any, y: Any, kinds: pd.Series, size: float = 5) -> dict[str, Artist]:
+    """Points whose look tells their standing. Returns their key."""
+    looks: dict[Any, Any] = {
+        ranking.BEST: {"marker": "*", "color": OTHER_COLOURS[1], "markersize": 12, "zorder": 4},
+        ranking.CLOSE: {"marker": "o", "color": OTHER_COLOURS[1]},
+        ranking.BEHIND: {"marker": "o", "color": OTHER_COLOURS[0], "markerfacecolor": "white"},
+        ranking.UNSOLVED: {"marker": "v", "color": GREY},
+        ranking.UNRANKED: {"marker": "x", "color": GREY},
+        "": {"marker": "o", "color": OTHER_COLOURS[0]},
+    }
+    key: dict[str, Artist] = {}
+    for kind, pen in looks.items():
+        if (chosen := (kinds.fillna("") == kind).to_numpy()).any():
+            pen = {"linestyle": "", "markersize": size, "zorder": 3} | pen
+            key[STANDINGS.get(kind, "")] = axes.plot(np.asarray(x)[chosen], np.asarray(y)[chosen], **pen)[0]
+    return {name: artist for name, artist in key.items() if name}
+
+
 def draw_references(axes: Axes, references: Mapping[str, float]) -> dict[str, Artist]:
-    """The built-in references look the same in every panel, whichever of them it has."""
-    built_in = [*REFERENCES.values()] if references.keys() & set(REFERENCES.values()) else []
-    dashes = dict(zip(dict.fromkeys([*built_in, *references]), itertools.cycle(_REFERENCE_DASHES)))
+    """Each kind of reference looks the same in every panel, whichever of them it has."""
+    titles = [*dict.fromkeys([*(each.title for each in ENGINE_REFERENCES.values()), *references])]
+    dashes = dict(zip(titles, itertools.cycle(_REFERENCE_DASHES)))
     return {
         name: axes.axhline(value, color=GREY, linewidth=0.9, dashes=dashes[name], zorder=1)
         for name, value in references.items()
     }
+
+
+def log_if_wide(axes: Axes, values: Iterable[float], direction: str = "y") -> None:
+    """Learning takes steps down by a factor of ten, and the differences that matter are at the bottom."""
+    low, high = np.nanmin(found := list(values)), np.nanmax(found)
+    if high > 4 * low > 0:
+        axes.set(**{f"{direction}scale": "log", f"{direction}lim": (low / 1.15, high * 1.25)})
+        log_ticks(getattr(axes, f"{direction}axis"), [low, high * (1 if direction == "y" else 10)])
 
 
 def log_ticks(axis: Any, values: Iterable[float]) -> None:
@@ -158,29 +221,22 @@ def log_ticks(axis: Any, values: Iterable[float]) -> None:
     )
     axis.set_major_locator(ticker.LogLocator(subs=steps))
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
-    axis.set_minor_formatter(ticker.NullFormatter())
+    axis.set_minor_locator(ticker.NullLocator())
 
 
 @styled
-def fix_layout(figure: Figure) -> None:
+def render_laid_out(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
     """Lay the figure out once and for all. Otherwise each file costs a layout and two drawings."""
-    FigureCanvasAgg(figure)
     ConstrainedLayoutEngine().execute(figure)
     figure.set_layout_engine(None)
-    # Each drawing would measure every tick's text again, to place the axes' labels where they already are.
-    for axes in figure.axes:
-        axes.get_tightbbox(bbox_extra_artists=[])
-        for axis in (axes.xaxis, axes.yaxis):
-            on_the_page = axis.label.get_transform().transform(axis.label.get_position())
-            axis.set_label_coords(*axes.transAxes.inverted().transform(on_the_page))
+    return {suffix: render(figure, f".{suffix}") for suffix in sorted(formats)}
 
 
 @styled
 def render(figure: Figure, suffix: str, dpi: int = _DPI) -> bytes:
     """The same figure gives the same bytes."""
     content = io.BytesIO()
-    options: Any = {"pil_kwargs": {"compress_level": 2}} if suffix == ".png" else {}  # in half the time of the default
-    figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=_NO_DATES[suffix], **options)
+    figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=_NO_DATES[suffix])
     return content.getvalue()
 
 

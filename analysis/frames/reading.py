@@ -1,17 +1,16 @@
-"""Numbers and settings as text for a reader. Plain values need no pandas, so `lcs plan` does not wait for it."""
+"""Numbers and settings as text for a reader."""
 
 import itertools
 import math
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
-
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 _TYPED_DIGITS = 6
 _FEWEST_DIGITS = 3
+_MAX_NAMED = 3
 
 
 def number(value: float) -> str:
@@ -27,6 +26,18 @@ def number(value: float) -> str:
 
 def span(low: float, high: float) -> str:
     return "" if _is_missing(low) else f"{number(low)} to {number(high)}"
+
+
+def percent(level: float) -> str:
+    """Of a level, with as many digits as it has."""
+    return f"{100 * level:.10g}%"
+
+
+def some(names: Iterable[str], between: str = ", ") -> str:
+    """The first few, and a count of the rest."""
+    distinct = list(dict.fromkeys(names))
+    rest = f" and {len(distinct) - _MAX_NAMED:,} more" if len(distinct) > _MAX_NAMED else ""
+    return between.join(distinct[:_MAX_NAMED]) + rest
 
 
 def text_of(value: Any) -> str:
@@ -49,10 +60,8 @@ def float_texts(values: Collection[Any]) -> dict[float, str]:
     return texts
 
 
-def rounded_texts(column: "pd.Series") -> "pd.Series":
+def rounded_texts(column: pd.Series) -> pd.Series:
     """A setting's values as text, with those of `float_texts` for its floats."""
-    import pandas as pd
-
     texts = float_texts(column.dropna().unique().tolist())
     found = [
         texts[value] if isinstance(value, float) and value in texts else text_of(value) for value in column.tolist()
@@ -61,11 +70,7 @@ def rounded_texts(column: "pd.Series") -> "pd.Series":
 
 
 def _is_missing(value: Any) -> bool:
-    if isinstance(value, float):
-        return math.isnan(value)
-    import pandas as pd
-
-    return bool(pd.isna(value))
+    return math.isnan(value) if isinstance(value, float) else bool(pd.isna(value))
 
 
 def _is_long(value: Any) -> bool:

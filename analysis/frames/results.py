@@ -3,7 +3,7 @@
 import copy
 import functools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,24 +11,27 @@ import pandas as pd
 import pyarrow as pa
 
 from lcs_core import InputError
+from lcs_core.declarations import Declarations
 from lcs_core.parameters import fields_of, with_neutral_values
 from lcs_core.store import integrity, schema
+from lcs_core.store.earlier_formats import declarations_for
 from lcs_core.store.files.locations import Location, Place
-from lcs_core.store.reader import Removed, Store, StoredFile, origins_of
+from lcs_core.store.reader import Removed, Store, StoredFile, StoredStage, origins_of
 from lcs_core.store.schema import Component, Planned, built_in_classes
+from lcs_core.store.stages import Goal
 from lcs_core.store.table_schemas import CURVES, POPULATIONS, RUNS
 
-from ..numerics.pooling import pooled
-from .bands import with_bands
-from .declarations import remember
+from ..numerics.intervals import LEVEL
+from .curves import Points, mean_points
+from .declarations import CAP, CARRIED, DECLARATIONS, PLAN_ORDER, Declared, as_column, with_goals
+from .design import Design
 from .environments import cells_of
-from .metrics import OPTIONS, is_setting
+from .settings import OPTIONS, is_setting
 
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
 OUTCOME_COLUMNS = [*KEY, "status", "error", *_COUNTS, "metrics", "digest"]
 _RUN_COUNTS = ["planned", "ok", "failed", "missing"]
-_POINTS_AT_ONCE = 1_000_000
 
 
 def load(path: Location) -> "Results":
@@ -65,18 +68,43 @@ class Results:
         self._shards = [shard for shard, _ in shards]
         self._planned = store.planned()
         settings = settings_of(self._planned.values())
-        self._hold(settings, _stored_runs([table for _, table in shards], settings["config_id"], self.path))
+        stages = [stored for stored in store.stages() if stored.stage.role != "jobs"]
+        self._hold(
+            _with_goals(settings, stages),
+            _stored_runs([table for _, table in shards], settings["config_id"], self.path),
+        )
 
     def _hold(self, settings: pd.DataFrame, stored: pd.DataFrame) -> None:
         self._shard_of_run = stored[[*KEY, "_shard"]]
         self._config_of_run = stored["_config"].to_numpy()
-        self.outcomes: pd.DataFrame = stored.drop(columns=["_shard", "_config"])
+        carried = {name: settings[name].array[self._config_of_run] for name in CARRIED}
+        self.outcomes: pd.DataFrame = stored.drop(columns=["_shard", "_config"]).assign(**carried)
         self.configs: pd.DataFrame = pd.concat([settings, _counts(stored, self._planned)], axis=1)
 
-    def only(self, configs: Iterable[Planned]) -> "Results":
-        """The part of the folder that has these configurations on their seeds, such as the runs of some stages."""
-        part, planned = copy.copy(self), schema.joined(configs)
-        vars(part).pop("runs", None)
+    def _copy(self) -> "Results":
+        made = copy.copy(self)
+        for cached in ("runs", "design"):
+            vars(made).pop(cached, None)
+        return made
+
+    def with_columns(self, columns: pd.DataFrame) -> "Results":
+        """A copy whose runs have further metrics. `columns` has them after config_id and seed."""
+        made = self._copy()
+        made.outcomes = self.outcomes.join(columns.set_index(KEY), on=KEY)
+        return made
+
+    def of_stages(self, stages: Sequence[StoredStage]) -> "Results":
+        """The runs that these stages asked for, to be judged by their goal."""
+        return self.only((config for stored in stages for config in stored.configs), stages)
+
+    def selected(self, rows: pd.DataFrame) -> "Results":
+        """The configurations of these rows of `runs` or `configs`, with all their runs."""
+        ids = Design(rows).ids
+        return self if len(ids) == len(self.configs) else self.only(self._planned[name] for name in ids)
+
+    def only(self, configs: Iterable[Planned], stages: Sequence[StoredStage] = ()) -> "Results":
+        """The part of the folder that has these configurations on their seeds."""
+        part, planned = self._copy(), schema.joined(configs)
         settings = self.configs[self.configs["config_id"].isin(list(planned))].drop(columns=_RUN_COUNTS)
         part._planned = {
             name: self._planned[name]._replace(seeds=planned[name].seeds) for name in settings["config_id"]
@@ -88,7 +116,7 @@ class Results:
             is_kept[rows] = config.seeds.holds(seeds[rows])
         places = {"_shard": self._shard_of_run["_shard"], "_config": settings.index.get_indexer(self._config_of_run)}
         stored = self.outcomes.assign(**places)[is_kept]
-        part._hold(settings.reset_index(drop=True), stored.reset_index(drop=True))
+        part._hold(_with_goals(settings.reset_index(drop=True), stages), stored.reset_index(drop=True))
         return part
 
     @functools.cached_property
@@ -98,6 +126,10 @@ class Results:
         first = [*KEY, "status", "error"]
         return pd.concat([self.outcomes[first], settings, self.outcomes.drop(columns=first)], axis=1)
 
+    @functools.cached_property
+    def design(self) -> Design:
+        return Design(self.configs)
+
     def curves(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> pd.DataFrame:
         """A row per point: config_id, seed, curve, axis ("episode" or "step"), x and value.
 
@@ -106,8 +138,15 @@ class Results:
                 default, all runs.
             curve: The name of one curve, such as "steps". By default, all curves.
         """
-        pieces = [_points(table) for table in self._tables("curves", runs, curve)]
-        return self._in_order(pieces or [_points(CURVES.empty_table())])
+        points = self._in_order([piece.frame() for piece in self.points(runs, curve)])
+        points.attrs[DECLARATIONS] = self.design.configs[DECLARATIONS].astype(object).to_dict()
+        return points
+
+    def points(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> Iterator[Points]:
+        """The same in pieces of a bounded size, of which the first is empty."""
+        yield from Points.of_table(CURVES.empty_table())
+        for table in self._tables("curves", runs, curve):
+            yield from Points.of_table(table)
 
     def mean_curves(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> pd.DataFrame:
         """The table of `stats.mean_curves`, computed in little memory however many runs there are.
@@ -116,10 +155,9 @@ class Results:
             runs: The runs to average, selected as for `curves`. By default, all.
             curve: The name of one curve, such as "steps". By default, all curves.
         """
-        means = with_bands(pooled(piece for table in self._tables("curves", runs, curve) for piece in _slices(table)))
-        return means.take(np.argsort(self._positions(means), kind="stable")).reset_index(drop=True)
+        return mean_points(self.points(runs, curve), self.design.configs, LEVEL)
 
-    def populations(self, runs: pd.DataFrame | None = None) -> pd.DataFrame:
+    def populations(self, runs: pd.DataFrame | None = None, *, over_time: bool = False) -> pd.DataFrame:
         """A row per final rule of the selected runs: config_id, seed, condition, action, effect and strength.
 
         Each detail of these rules, such as `numerosity`, is a further column. It is empty in a rule without it.
@@ -127,11 +165,15 @@ class Results:
 
         Args:
             runs: The runs, selected as for `curves`. By default, all.
+            over_time: In place of the final rules, those that `record.population_every` kept, with their `episode`.
         """
         tables = list(self._tables("populations", runs)) or [POPULATIONS.empty_table()]
         rules = self._in_order([table.to_pandas() for table in tables])
         details = [json.loads(text) for text in rules["details"].dropna()]
-        return rules.drop(columns="details").join(pd.DataFrame(details, index=rules["details"].dropna().index))
+        rules = rules.drop(columns="details").join(pd.DataFrame(details, index=rules["details"].dropna().index))
+        is_snapshot = rules.reindex(columns=["episode"])["episode"].notna()
+        rules = rules[is_snapshot == over_time].reset_index(drop=True)
+        return rules if over_time else rules.drop(columns="episode", errors="ignore")
 
     def cells(self, config_id: str) -> str | None:
         """The map on which a configuration's runs ended, row by row, or None if its environment is no grid.
@@ -205,11 +247,11 @@ def outcomes_of(tables: list[pa.Table], config_ids: list[str], path: Place) -> p
 def settings_of(planned: Iterable[Planned]) -> pd.DataFrame:
     """A row per configuration. A parameter that a configuration lacks is empty there."""
     component, section = functools.cache(_component), functools.cache(json.loads)
-    rows = []
+    rows, declared = [], []
     for config in planned:
         algorithm, env = component(config.algorithm), component(config.env)
-        remember(config.config_id, (algorithm, env), (config.algorithm_declarations, config.env_declarations))
         flat = schema.flat_parameters(algorithm, env, section(config.budget), section(config.record), config.protocol)
+        declared.append(_declared(config, algorithm, env, flat))
         rows.append(
             {"config_id": config.config_id, "algorithm": algorithm.label, "env": env.label}
             | {"algorithm_option": config.algorithm_option or algorithm.label}
@@ -221,10 +263,29 @@ def settings_of(planned: Iterable[Planned]) -> pd.DataFrame:
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=first + last, dtype="str")
     groups = ("algorithm.", "env.", "budget.", "record.", "protocol")
     frame = frame[[*first, *(name for group in groups for name in frame if name.startswith(group)), *last]]
-    if "env.cells" in frame:  # two maps with one name, as when a file was edited between sweeps
-        shared = frame["env.cells"].notna() & (frame.groupby("env")["env.cells"].transform("nunique") > 1)
-        frame.loc[shared, "env"] += "@" + frame.loc[shared, "env.cells"].str[:6]
-    return frame
+    for name in sorted({f"env.{name}" for each in declared for name in each.files}):
+        # Two files under one name, as when one was edited between sweeps.
+        shared = frame[name].notna() & (frame.groupby("env")[name].transform("nunique") > 1)
+        frame.loc[shared, "env"] += "@" + frame.loc[shared, name].str[:6]
+    return frame.assign(**{PLAN_ORDER: np.arange(len(frame)), DECLARATIONS: as_column(declared)})
+
+
+def _declared(config: Planned, algorithm: Component, env: Component, settings: dict[str, Any]) -> Declared:
+    stored = [(algorithm, config.algorithm_declarations), (env, config.env_declarations)]
+    parts = [
+        Declarations.from_json(text) if text else declarations_for(of.target, of.parameters) for of, text in stored
+    ]
+    exploits, is_format_1 = settings.get("protocol", "continuous") != "continuous", not config.algorithm_declarations
+    return Declared(parts[0], parts[1], config.measure, settings[CAP], exploits, tuple(env.stored), is_format_1)
+
+
+def _with_goals(settings: pd.DataFrame, stages: Sequence[StoredStage]) -> pd.DataFrame:
+    """The goal of one search, or one that all stages share, overrules the declarations."""
+    owners = {stored.stage.search or stored.stage.goals for stored in stages}
+    if len(owners) != 1 or (goals := stages[-1].stage.goals) == (Goal(),):
+        return settings
+    by_id = {each.config_id: goals[at % len(goals)] for stored in stages for at, each in enumerate(stored.configs)}
+    return with_goals(settings, [by_id.get(name, Goal()) for name in settings["config_id"]])
 
 
 def _component(text: str) -> Component:
@@ -252,7 +313,7 @@ def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Place) -> 
     frame = table.drop_columns("metrics").to_pandas()
     metrics = _expand(table["metrics"].combine_chunks())
     # A plug-in's metric must not replace a column of ours.
-    taken = {*frame, "_shard", "_config"}
+    taken = {*frame, *CARRIED, "_shard", "_config"}
     renamed = {name: f"metric.{name}" for name in metrics if name in taken or is_setting(name)}
     frame = pd.concat([frame, metrics.rename(columns=renamed)], axis=1)
     frame["_shard"] = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
@@ -296,20 +357,3 @@ def _counts(stored: pd.DataFrame, planned: dict[str, Planned]) -> pd.DataFrame:
         good = int(ok[start:stop].sum())
         rows.append((stop - start + missing, good, stop - start - good, missing))
     return pd.DataFrame(rows, columns=_RUN_COUNTS, dtype="int64")
-
-
-def _slices(curves: pa.Table) -> Iterator[pa.Table]:
-    longest = curves["values"].combine_chunks().value_lengths().to_numpy().max(initial=1)
-    rows = max(1, _POINTS_AT_ONCE // int(longest))
-    return (curves.slice(start, rows) for start in range(0, len(curves), rows))
-
-
-def _points(curves: pa.Table) -> pd.DataFrame:
-    lists = curves["values"].combine_chunks()
-    lengths = lists.value_lengths().to_numpy()
-    row = np.repeat(np.arange(len(curves)), lengths)
-    point = np.arange(1, len(row) + 1) - (np.cumsum(lengths) - lengths)[row]
-    frame = curves.select([*KEY, "curve", "axis"]).take(row).to_pandas()
-    frame["x"] = np.minimum(point * curves["every"].to_numpy()[row], curves["end"].to_numpy()[row])
-    frame["value"] = lists.flatten().to_numpy()
-    return frame

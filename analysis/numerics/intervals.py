@@ -11,7 +11,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import scipy  # which loads a submodule only when that is first used
 from numpy.typing import ArrayLike
 
@@ -23,8 +22,6 @@ LEVEL = 0.95
 UNBOUNDED = (-math.inf, math.inf)
 TOO_FEW, ALL_EQUAL, INFINITE = "fewer than 2 runs", "all runs are equal", "a run is infinite"
 
-_EVIDENT_SKEWNESS = 1
-_NEAR_A_BOUND = 0.2
 _MAX_STRETCH = 4
 
 
@@ -107,7 +104,7 @@ def difference_interval(
             correlation = (variances.sum() - of_a_pair) / (2 * math.sqrt(variances.prod()))
     size = _hedges_g(gap, n, variances, correlation)
     if variance <= 1e-24 * float(np.abs(sides.mean).max()) ** 2:
-        return Difference(gap, p=2.0 ** (1 - n.min()) if gap else 1.0, effect_size=size, no_interval=ALL_EQUAL)
+        return Difference(gap, p=2.0 ** (1 - int(n.min())) if gap else 1.0, effect_size=size, no_interval=ALL_EQUAL)
 
     degrees = n[0] - 1 if paired else variance**2 / (shares**2 / (n - 1)).sum()
     error, (_, below, above) = math.sqrt(variance), _reach(sides, bounds, level)
@@ -134,7 +131,7 @@ def _reach(moments: Moments, bounds: Any, level: float) -> tuple[Any, Any, Any]:
     The first term of the Edgeworth expansion moves t by skewness (2 t² + 1) / (6 √n). But the samples whose intervals
     miss are those that lack the tail, and understate it. So the skewness that is allowed for is a multiple of the
     sample's, and more where runs spread widely beside their nearer bound, which leaves them only one side for a tail.
-    The factors were set on runs of ZCS; benchmarks/coverage.py measures them on others.
+    The factors were set on runs in mazes; benchmarks/coverage.py measures them on others.
     """
     n, mean, skew = np.maximum(moments.n, 1), moments.mean, moments.skew
     sizes, size_of_row = np.unique(n, return_inverse=True)
@@ -153,52 +150,3 @@ def _hedges_g(gap: float, n: Any, variances: Any, correlation: float) -> float:
     """The pooled variance of paired runs has fewer degrees of freedom, by their correlation r: 2 (n - 1) / (1 + r²)."""
     spread, degrees = math.sqrt(np.average(variances, weights=n - 1)), (n.sum() - 2) / (1 + correlation**2)
     return float(gap / spread * (1 - 3 / (4 * degrees - 1))) if spread and degrees > 1.001 else math.nan
-
-
-def moments_by(values: Any, groups: Any, size: int) -> pd.DataFrame:
-    """`n`, `mean`, `sd` and `skew` of each of the groups 0 to `size` - 1, whatever the order of the values."""
-    order = np.lexsort((values, groups))
-    each = pd.Series(values[order], dtype=float).groupby(groups[order])
-    table = each.agg(n="size", mean="mean", sd="std", skew="skew").reindex(range(size))
-    return table.assign(n=table["n"].fillna(0).astype("int64"))
-
-
-def with_interval(moments: pd.DataFrame, level: float = LEVEL, bounds: tuple[Any, Any] = UNBOUNDED) -> pd.DataFrame:
-    """Add `low` and `high` to a frame of `n`, `mean`, `sd` and perhaps `skew`, which is dropped."""
-    n, mean = np.maximum(moments["n"].to_numpy(float), 1), moments["mean"]
-    sizes, size_of_row = np.unique(n, return_inverse=True)
-    t = t_quantile(sizes - 1, level)[size_of_row]
-    # The first term of the Edgeworth expansion of Student's t moves its quantile by skewness (2 t² + 1) / (6 √n).
-    stretch = np.clip(
-        assumed_skewness(moments, bounds) * (2 * t**2 + 1) / (6 * np.sqrt(n)) / t, 1 - _MAX_STRETCH, _MAX_STRETCH - 1
-    )
-    half = t * moments["sd"] / np.sqrt(n)
-    low, high = mean - half * (1 - np.minimum(stretch, 0)), mean + half * (1 + np.maximum(stretch, 0))
-    return moments.drop(columns="skew", errors="ignore").assign(
-        low=np.maximum(low, bounds[0]), high=np.minimum(high, bounds[1])
-    )
-
-
-def assumed_skewness(moments: pd.DataFrame, bounds: tuple[Any, Any]) -> Any:
-    """The skewness to allow for, or 0.
-
-    The samples whose intervals miss are those that lack the tail, so they understate it. This is therefore three times
-    the sample's skewness, or twice that of a log-normal spread of the sample's width from the nearer bound.
-    """
-    mean, sd = moments["mean"].to_numpy(float), moments["sd"].to_numpy(float)
-    seen = moments["skew"].to_numpy(float) if "skew" in moments else np.zeros(len(moments))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        above, below = mean - bounds[0], bounds[1] - mean
-        width = sd / np.where(above <= below, above, -below)
-    evident = np.where(np.abs(seen) > _EVIDENT_SKEWNESS, 3 * seen, 0)
-    implied = np.where(np.abs(width) > _NEAR_A_BOUND, 6 * width, 0)
-    return np.where(np.abs(evident) > np.abs(implied), evident, implied)
-
-
-def with_reasons(table: pd.DataFrame) -> pd.DataFrame:
-    """Say in `no_interval` why a mean has none. Runs that all agree have none: the next may differ by any amount."""
-    are_equal = table["sd"] <= 1e-12 * table["mean"].abs()
-    causes = [table["n"] < 2, are_equal, table["low"].isna()]
-    reasons = np.select(causes, ["fewer than 2 runs", "all runs are equal", "a run is infinite"], "")
-    ends = {end: table[end].mask(are_equal) for end in ("low", "high")}
-    return table.assign(**ends, no_interval=pd.Series(reasons, table.index, dtype="str"))

@@ -1,64 +1,70 @@
 """The methods that ran the same tasks, compared over all of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from lcs_core import InputError
+from lcs_core.errors import count
 
 from .. import figures, stats
 from ..figures.drawing import Drawing
 from ..figures.style import MAX_SERIES
-from ..frames import swept_settings as sweep
-from ..frames.reading import number, span
-from ..frames.results import Results
-from ..stats.across_tasks.aggregates import shared_tasks
-from ..stats.across_tasks.scores import against_the_best, scores_of
-from ..stats.remarks import protocol_remarks, some
-from ..stats.selection import selected_summary
-from . import tables
-from .parts import Finding, Section, Sentence
+from ..frames.labels import method_names, task_names
+from ..frames.metrics import metric_of
+from ..frames.reading import number, percent, some
+from ..stats import ranking
+from ..stats.across_tasks.scores import scores_of
+from ..stats.remarks import about_the_marks, mean_texts
+from . import parts
+from .analysis import Analysis
+from .parts import Section, Table, Text, filtered, first_rows, interval, words
+from .tables import p_text
 
-_NEAR_RANDOM = 0.25  # as a score
+_FEWEST_FOR_RANKS = 3
+_MAX_COLUMNS = 12
 
 
 @dataclass(frozen=True)
 class Suite:
-    summary: pd.DataFrame
-    runs: pd.DataFrame
-    methods: pd.Series  # their names, by config_id
+    """`cells` is the summary with each row's task and method. `chosen` is its largest part without a hole."""
+
+    analysis: Analysis
+    cells: pd.DataFrame
+    chosen: pd.DataFrame
 
     @classmethod
-    def of(cls, results: Results, configs: pd.DataFrame, metric: str | None, methods: pd.Series) -> "Suite | None":
-        """The largest table of tasks by methods that has no hole, if it has two of each."""
-        if len(configs.drop_duplicates(sweep.task_columns(configs))) < 2:
+    def of(cls, analysis: Analysis) -> "Suite | None":
+        """None unless two methods or more have run the same two tasks or more."""
+        design = analysis.design
+        if design.tasks.nunique() < 2 or analysis.is_numbered:
             return None
-        names = sweep.tasks_and_methods(configs).assign(method=methods)
-        names = names[configs["ok"].add(configs["failed"]).gt(0).to_numpy()]
-        tasks_of = names.groupby("method", sort=False)["task"].agg(frozenset)
-        sizes = {tasks: int(tasks_of.map(tasks.issubset).sum()) for tasks in tasks_of.unique() if len(tasks) > 1}
+        names = pd.DataFrame({"task": task_names(design), "method": method_names(design)})
+        cells = analysis.summary.join(names, on="config_id").drop_duplicates(["task", "method"])
+        ran = cells[cells[["n", "failed", "undefined"]].any(axis="columns")]
+        ran = ran[ran.groupby("task")["n"].transform("max") > 0]
+        tasks_of = ran.groupby("method", sort=False)["task"].agg(frozenset)
+        options = [first & second for first in tasks_of.unique() for second in tasks_of.unique()[:_MAX_COLUMNS]]
+        sizes = {tasks: int(tasks_of.map(tasks.issubset).sum()) for tasks in dict.fromkeys(options) if len(tasks) > 1}
         if not (possible := [tasks for tasks, methods in sizes.items() if methods > 1]):
             return None
         tasks = max(possible, key=lambda each: len(each) * sizes[each])
-        chosen = names[names["task"].isin(tasks) & names["method"].map(tasks_of.map(tasks.issubset))]
-        summary = selected_summary(results, metric, configs[configs["config_id"].isin(chosen.index)])
-        return cls(summary, results.runs, methods) if summary["n"].any() else None
+        return cls(analysis, cells, ran[ran["task"].isin(tasks) & ran["method"].map(tasks_of.map(tasks.issubset))])
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return self._named(scores_of(self.summary, self.runs, {}))
-
-    @cached_property
-    def by_task(self) -> pd.DataFrame:
-        return self._named(against_the_best(self.summary, self.runs))
-
-    def _named(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(method=table["config_id"].map(self.methods))
+        scores = scores_of(self.analysis.samples, self.analysis.summary, {})
+        return scores[scores["config_id"].isin(self.chosen["config_id"])]
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
         return stats.mean_ranks(self.scores)
+
+    @property
+    def has_ranks(self) -> bool:
+        """Whether there are tasks enough for mean ranks to say more than the table does."""
+        return bool(self.chosen["task"].nunique() >= _FEWEST_FOR_RANKS)
 
     @cached_property
     def leading(self) -> pd.DataFrame:
@@ -67,64 +73,109 @@ class Suite:
 
     @cached_property
     def aggregates(self) -> pd.DataFrame | None:
-        try:
-            is_enough = shared_tasks(self.leading, "score")["task"].nunique() > 1
-        except InputError:  # no task has references
-            return None
-        return stats.aggregate_scores(self.leading) if is_enough else None
+        """None if fewer than two tasks have a random and a best figure."""
+        is_scored = self.leading["score"].notna().groupby(self.leading["task"]).all()
+        return stats.aggregate_scores(self.leading) if is_scored.sum() > 1 else None
 
+    def headline(self) -> str:
+        first = self.ranks.iloc[0]
+        tied = self.ranks.loc[self.ranks["mean_rank"] == first["mean_rank"], "method"]
+        who = f"{some(tied, '; ')} {'share' if len(tied) > 1 else 'has'}"
+        found = f"Over {first['tasks']:,} tasks, {who} the best mean rank of {len(self.ranks):,} methods"
+        found += f", {number(first['mean_rank'])}"
+        if first["note"]:
+            return f"{found}, but so few tasks allow no test of ranks."
+        if first["p"] >= 1 - first["level"]:
+            return f"{found}, but by {first['test']} chance would explain the ranks (p {_is(first['p'])})."
+        behind = (self.ranks["mean_rank"] - first["mean_rank"] >= first["critical_difference"] - 1e-9).sum()
+        return f"{found}, and is told from {behind:,} of the others ({first['test']}, p {_is(first['p'])})."
 
-def across_tasks(suite: Suite) -> Section:
-    section, ranks = Section("Across tasks", "across"), suite.ranks
-    leading, tasks = list(ranks["method"][:MAX_SERIES]), ranks["tasks"].iloc[0]
-    section.facts.append(f"{len(ranks):,} methods ran the same {tasks:,} tasks. Every task weighs the same.")
-    if len(ranks) > len(leading):
-        section.facts.append(
-            f"Only the {len(leading)} with the best mean ranks are compared in detail. Luck flatters them."
+    def left_out(self) -> Iterator[str]:
+        methods = [name for name in self.cells["method"].unique() if name not in set(self.chosen["method"])]
+        if methods:
+            yield f"Left out of the comparison across tasks, for lack of some task: {some(methods, '; ')}."
+        if tasks := [name for name in self.cells["task"].unique() if name not in set(self.chosen["task"])]:
+            yield f"Left out of the comparison across tasks, for lack of some method's results: {some(tasks, '; ')}."
+
+    def drawings(self) -> list[Drawing]:
+        """The first is the one to open with."""
+        ranks = self.ranks[:MAX_SERIES]
+        of = f"the {len(ranks)} methods with the best mean ranks" if len(ranks) < len(self.ranks) else "each method"
+        found = [Drawing("across-ranks", f"The mean rank of {of}.", figures.plot_critical_difference(ranks))]
+        if self.aggregates is not None:
+            profiles = figures.plot_profiles(stats.performance_profiles(self.leading))
+            found.append(
+                Drawing("across-scores", f"The normalized score of {of}.", figures.plot_scores(self.aggregates))
+            )
+            found.append(Drawing("across-profiles", f"The performance profile of {of}.", profiles))
+        return found
+
+    def section(self, drawings: list[Drawing]) -> Section:
+        section = Section("Across tasks", [*(Text(text, "warning") for text in self.left_out()), self._tasks_table()])
+        if self.has_ranks:
+            section.blocks += [*drawings, self._ranks_table(), self._pairs_table()]
+            section.methods += self._methods()
+        return section
+
+    def _methods(self) -> Iterator[str]:
+        first = self.ranks.iloc[0]
+        if self.aggregates is not None:
+            in_steps = any(metric_of(self.chosen, name).in_steps for name in self.chosen["metric"].unique())
+            scale = ", with steps on a log scale" if in_steps else ""
+            yield f"Across tasks, scores were normalized between the random and the best figure{scale}."
+            yield "They were summed up by their interquartile mean."
+        if not first["note"]:
+            pairs = ", and pairs of them by Nemenyi's" if len(self.ranks) > 2 else ""
+            yield f"Mean ranks were compared by {first['test']}{pairs}, at {percent(1 - first['level'])}."
+
+    def _tasks_table(self) -> Table:
+        cells = self.cells.assign(text=[text or "none" for text in mean_texts(self.cells)])
+        cells["text"] += cells["standing"].map({ranking.UNRANKED: "†"}).fillna("")
+        down, across = ("method", "task") if cells["method"].nunique() > _MAX_COLUMNS else ("task", "method")
+        order = {
+            "task": list(cells["task"].unique()),
+            "method": [*dict.fromkeys([*self.ranks["method"], *cells["method"]])],
+        }
+        lines, cut = first_rows(pd.Series(order[down]))
+        columns = [words(down, lines)]
+        for name in order[across][:_MAX_COLUMNS]:
+            rows = cells[cells[across] == name].set_index(down).reindex(lines)
+            marks = rows["standing"].where(rows["rivals"] > 0).fillna("").tolist()
+            columns.append(
+                parts.figures(name, rows["mean"])._replace(texts=rows["text"].fillna("").tolist(), marks=marks)
+            )
+        if len(order[across]) > _MAX_COLUMNS:
+            cut += f" These are {_MAX_COLUMNS} of {count(len(order[across]), across)}."
+        note = " ".join([f"Means of {' or '.join(cells['metric'].unique())}.", *about_the_marks(cells, "Underlined")])
+        return Table("Tasks by methods", note + cut, columns)
+
+    def _ranks_table(self) -> Table:
+        rows, cut = first_rows(self.ranks)
+        columns = [words("method", rows["method"]), parts.figures("mean rank", rows["mean_rank"])]
+        note = "Rank 1 is the best of a task, and a method without a rank there comes last. Every task weighs the same."
+        if self.aggregates is not None:
+            found = self.aggregates.set_index("method").reindex(rows["method"])
+            columns += [parts.figures("IQM score", found["iqm"]), interval(found)]
+            note += " A score is 0 at the random figure, and 1 at the best."
+            if unscored := self.aggregates["left_out"].iloc[0]:
+                note += f" Scores leave out tasks without those figures: {some(unscored.split('; '), '; ')}."
+        return Table("Ranks and scores", note + cut, columns)
+
+    def _pairs_table(self) -> Table:
+        """Each pair once, with the method of the better mean rank first."""
+        chances = stats.probability_of_improvement(self.leading)
+        order = chances[["method", "other"]].map(list(self.ranks["method"]).index)
+        rows = chances.loc[order[order["method"] < order["other"]].sort_values(["method", "other"]).index]
+        columns = [filtered("method", rows["method"]), filtered("other", rows["other"])]
+        columns += [parts.figures("probability of improvement", rows["probability"]), interval(rows)]
+        # Nemenyi's test of every pair is slow for many methods, and says little then.
+        if not self.ranks["note"].iloc[0] and len(self.ranks) <= 2 * MAX_SERIES:
+            differences = rows[["method", "other"]].merge(stats.rank_differences(self.scores), "left")
+            columns.append(parts.figures("corrected p of the ranks", differences["p"], p_text))
+        return Table(
+            "Pairs of methods", "The chance that a run of the method beats one of the other, in a random task.", columns
         )
-    by_task, of_ranks = tables.task_table(suite.by_task, leading), tables.ranks_table(ranks, suite.aggregates)
-    pairs = tables.pairs_table(stats.probability_of_improvement(suite.leading), _differences(suite), leading)
-    section.tables += [by_task, of_ranks, pairs]
-    if (aggregates := suite.aggregates) is None:
-        section.facts.append("Fewer than two tasks have a random and a best figure, so no score is normalized.")
-    else:
-        profiles = figures.plot_profiles(stats.performance_profiles(suite.leading))
-        section.drawings.append(Drawing("across-scores", "Normalized scores.", figures.plot_scores(aggregates)))
-        section.drawings.append(Drawing("across-profiles", "Performance profiles.", profiles))
-    diagram = figures.plot_critical_difference(ranks[: len(leading)])
-    section.drawings.append(Drawing("across-ranks", "Mean ranks.", diagram))
-
-    first, anchor = ranks.iloc[0], section.anchor_of(of_ranks)
-    tied = ranks.loc[ranks["mean_rank"] == first["mean_rank"], "method"]
-    who = f"{some(tied, '; ')} {'share' if len(tied) > 1 else 'has'}"
-    headline = f"{who} the best mean rank over {tasks:,} tasks, {number(first['mean_rank'])}."
-    sentences = [Sentence(_test(ranks), anchor)]
-    for row in aggregates[:1].itertuples() if aggregates is not None else ():
-        level = number(row.iqm) + f" (95% interval {span(row.low, row.high)})" * pd.notna(row.low)
-        text = f"{row.method} has the highest interquartile mean score, {level}. Random is 0, and the best 1."
-        sentences.append(Sentence(text, anchor))
-        if row.iqm < _NEAR_RANDOM:
-            sentences.append(Sentence("No method is far from a random walk, so their order says little.", anchor, True))
-    if unsound := int((~suite.scores["sound"]).sum()):
-        text = f"Runs that failed, have no value or were cut short count against their methods: {unsound:,}."
-        sentences.append(Sentence(text, section.anchor_of(by_task), True))
-    sentences += [Sentence(text, section.anchor_of(by_task), True) for text in protocol_remarks(suite.summary)]
-    section.findings.append(Finding("Across tasks", headline, sentences))
-    return section
 
 
-def _differences(suite: Suite) -> pd.DataFrame | None:
-    """Nemenyi's test of every pair is slow for many methods, and says little then."""
-    return stats.rank_differences(suite.scores) if len(suite.ranks) <= 2 * MAX_SERIES else None
-
-
-def _test(ranks: pd.DataFrame) -> str:
-    first = ranks.iloc[0]
-    if first["note"]:
-        return str(first["note"])
-    if first["p"] >= 0.05:
-        return f"The methods' ranks differ no more than chance would explain (p = {first['p']:.2g})."
-    is_behind = ranks["mean_rank"] - first["mean_rank"] >= first["critical_difference"] - 1e-9
-    close = f"{is_behind.sum():,} of the others, but not from {some(ranks.loc[~is_behind, 'method'][1:], '; ')}"
-    close = close if (~is_behind).sum() > 1 else "all others"
-    return f"The ranks differ (p = {first['p']:.2g}). The first is told apart from {close}."
+def _is(p: float) -> str:
+    return p_text(p) if p_text(p).startswith("<") else f"= {p_text(p)}"

@@ -1,135 +1,106 @@
-"""Some environments of a folder under one metric, with each statistic computed once, when it is first asked for."""
+"""Some runs under their metric, with each statistic computed once, when it is first asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from lcs_core import InputError
+from lcs_core.store.schema import Planned
 
-from .. import stats
-from ..frames import swept_settings as sweep
-from ..frames.metrics import OPTIONS, is_cost, is_setting, metric_of
+from ..figures.style import MAX_SERIES
+from ..frames.labels import labels
+from ..frames.metrics import metric_of
 from ..frames.results import Results
-from ..stats.across_tasks.scores import against_the_best
-from ..stats.comparisons import baselines
+from ..frames.settings import group_numbers
+from ..stats import ranking
+from ..stats.comparisons import comparison_of
 from ..stats.searches import Search
-from ..stats.sensitivity.importance import spans_magnitudes
-from ..stats.summary import summary_of
-from ..stats.truncation import CAP
+from ..stats.sensitivity.importance import what_matters
+from ..stats.summary import samples_of, summary_of
+from .parts import MAX_ROWS
 
 
-@dataclass(frozen=True)
 class Analysis:
-    results: Results
-    configs: pd.DataFrame
-    metric: str
-    wanted_baseline: Mapping[str, str]
-    search: Search | None
-    names: pd.Series  # what each configuration is called throughout, by config_id
+    """Of a sweep, or of some stages of a `search`. Its series are indexed by config_id."""
 
-    @property
-    def _limit_keys(self) -> list[str]:
-        return self.search.limit_keys if self.search else []
-
-    @cached_property
-    def runs(self) -> pd.DataFrame:
-        """Without the settings that all of them share, which are most of a large frame."""
-        configs, outcomes = self.configs, self.results.outcomes
-        needed = {"env", "algorithm", *OPTIONS, CAP, *self._limit_keys, *self.wanted_baseline}
-        kept = [
-            name for name in filter(is_setting, configs) if name in needed or configs[name].nunique(dropna=False) > 1
-        ]
-        if len(configs) < len(self.results.configs):
-            outcomes = outcomes[outcomes["config_id"].isin(configs["config_id"])]
-        return outcomes.join(configs.set_index("config_id")[kept], on="config_id")
+    def __init__(
+        self, results: Results, metric: str | None, baseline: Mapping[str, str], search: Search | None = None
+    ) -> None:
+        self.results, self.samples = samples_of(results, metric)
+        self.design, self.metric, self.baseline, self.search = self.samples.design, metric, baseline, search
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return summary_of(self.configs, self.runs, self.metric, self.results.cells)
+        """What a search tried ran on unlike seeds, and is not tested. Its winner stands in the place of the best."""
+        summary = summary_of(self.results, self.samples)
+        if not self.search:
+            return summary.join(self.samples.standings, on="config_id")
+        standing = pd.Series(ranking.BEST, self._winners, "str")
+        return summary.assign(standing=summary["config_id"].map(standing), p_holm=float("nan"))
 
     @cached_property
-    def is_sampled(self) -> bool:
-        return bool(self.search) or sweep.is_sampled(self.configs)
+    def is_numbered(self) -> bool:
+        """Whether labels would be too long to name its configurations."""
+        return bool(self.search) or self.design.is_sampled
 
     @cached_property
-    def axes(self) -> pd.DataFrame:
-        axes = sweep.swept(self.configs)
-        return axes.drop(columns=self._limit_keys, errors="ignore")
+    def _winners(self) -> pd.Index:
+        return self._like(self.search.winner if self.search else [])
+
+    def _like(self, configs: list[Planned]) -> pd.Index:
+        """A search may try a setting under a limit on steps, and then under another id than that of its scoring."""
+        planned, wanted = self.results.store.planned(), {config.algorithm for config in configs}
+        return self.design.ids[[planned[name].algorithm in wanted for name in self.design.ids]]
 
     @cached_property
-    def caveat(self) -> str:
-        needed = metric_of(self.summary, self.metric).needs
-        if needed not in self.summary:
-            return ""
-        is_short = (self.summary[needed].dropna() != metric_of(self.summary, str(needed)).best).any()
-        words = f"Some configurations fall short in {needed}, which flatters {self.metric}."
-        return f"{words} Rankings go by {needed} first." if is_short else ""
+    def names(self) -> pd.Series:
+        """What each configuration is called wherever it is named."""
+        if not self.is_numbered:
+            return labels(self.design)
+        factors = self.design.factors
+        names = "#" + (group_numbers(factors, factors.columns) + 1).astype("str")
+        if self.search:
+            names[self._winners] = "winner"
+            names[self._like(self.search.defaults)] = "defaults"
+        return names
 
-    @cached_property
-    def baseline(self) -> tuple[Mapping[str, str], pd.Index, str]:
-        """The settings that choose the baselines, their config_ids, and why those asked for do not, if so."""
-        scored = self.configs[self.configs["config_id"].isin(self.summary.loc[self.summary["n"] > 0, "config_id"])]
-        try:
-            wanted, found, excuse = self.wanted_baseline, baselines(scored, self.wanted_baseline), ""
-        except InputError as error:
-            excuse = f"The baseline has no runs here, so the one nearest the defaults stands in. {error}."
-            wanted, found = {}, baselines(scored, None)
-        return wanted, found.index[found], excuse
+    def places(self) -> dict[str, int]:
+        """Each name's place among the styles of lines, if there is a colour for all. Else figures hand them out."""
+        names = self.names.unique()
+        return {name: place for place, name in enumerate(names) if len(names) <= MAX_SERIES}
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
-        """Of a search, only its winner with the defaults, on the seeds that chose nothing."""
-        if self.search:
-            runs = self.runs.merge(self.search.fresh.outcomes[["config_id", "seed"]])
-            wanted: Mapping[str, str] = {}
-        else:
-            empty = self.summary.loc[self.summary["n"] == 0, "config_id"]
-            runs, wanted = self.runs[~self.runs["config_id"].isin(empty)] if len(empty) else self.runs, self.baseline[0]
-        if runs.empty:
-            return pd.DataFrame(columns=["config_id", "difference", "label"])
-        table = self._with_missing(stats.compare(runs, wanted, self.metric))
-        of_baselines = self.axes["env"] + ", " + self.names if "env" in wanted else self.names
-        return table.assign(label=table["config_id"].map(self.names), baseline=table["baseline_id"].map(of_baselines))
-
-    @cached_property
-    def by_task(self) -> pd.DataFrame:
-        return against_the_best(self.summary, self.runs)
-
-    @cached_property
-    def held_out(self) -> pd.DataFrame:
-        best = stats.best_configuration(self.runs, self.metric, lower_is_better=is_cost(self.configs, self.metric))
-        return self._with_missing(best.query("candidates > 1 and n > 0"))
-
-    @cached_property
-    def fresh(self) -> pd.DataFrame:
-        """The summary of a search's winner and defaults on the seeds that chose nothing."""
-        assert self.search
-        fresh = self.search.fresh
-        configs = fresh.configs[fresh.configs["config_id"].isin(self.configs["config_id"])]
-        return summary_of(
-            configs, fresh.runs[fresh.runs["config_id"].isin(configs["config_id"])], self.metric, fresh.cells
-        )
-
-    @cached_property
-    def is_logarithmic(self) -> bool:
-        return spans_magnitudes(self.summary["mean"], self.runs[self.metric])
+        table = comparison_of(self.samples, self.baseline)
+        if not self.is_numbered:
+            return table
+        return table.assign(label=table["config_id"].map(self.names), baseline=table["baseline_id"].map(self.names))
 
     @cached_property
     def importance(self) -> pd.DataFrame:
-        """Empty where fewer than two settings vary, or there are few configurations and nothing can be said."""
-        runs = self.runs.drop(columns=self._limit_keys)
-        table = stats.importance(runs, self.metric, log=self.is_logarithmic)
-        has_two = table["setting"].groupby(table["env"]).transform("nunique") > 1
-        return table[has_two & (self.is_sampled | ~table["note"].str.contains("too few"))]
+        return what_matters(self.samples)
 
     @cached_property
-    def progress(self) -> pd.DataFrame:
-        assert self.search
-        progress = self.search.progress(self.metric, is_cost(self.configs, self.metric))
-        return progress[progress["env"].isin(self.configs["env"])]
+    def listed(self) -> pd.DataFrame:
+        """The rows of the summary that a page has room for: the first of each environment, and a search's winner."""
+        is_near_the_top = self.summary.groupby("env").cumcount() < max(MAX_ROWS // self.design.envs.nunique(), 1)
+        return self.summary[is_near_the_top | (self.summary["standing"] == ranking.BEST) & bool(self.search)]
 
-    def _with_missing(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A frame of runs cannot know what else was planned."""
-        return table.assign(missing=table["config_id"].map(self.summary.set_index("config_id")["missing"]))
+    @cached_property
+    def _listed_curves(self) -> pd.DataFrame:
+        return self.results.mean_curves(self.listed).query("n > 0")
+
+    def curves(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The mean curves of these rows of the summary."""
+        if not rows["config_id"].isin(self.listed["config_id"]).all():
+            return self.results.mean_curves(rows).query("n > 0")
+        return self._listed_curves[self._listed_curves["config_id"].isin(rows["config_id"])]
+
+    def main_curves(self, rows: pd.DataFrame) -> list[str]:
+        """Those that lead up to the metric, after what it needs; or else those of the task's own metric."""
+        recorded = set(self.curves(rows)["curve"].unique())
+        for name in (rows["metric"].iloc[0], self.design.own_metrics[rows["config_id"].iloc[0]]):
+            metric = metric_of(rows, name)
+            if found := [curve for curve in (metric.needs or "", metric.curve or name) if curve in recorded]:
+                return found
+        return sorted(recorded)[:1]

@@ -2,226 +2,181 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..figures import look, plot_curves, plot_forest, plot_heat_map, plot_importance, plot_scatter, plot_sensitivity
+from ..figures import look
 from ..figures.drawing import Drawing, file_name
-from ..figures.sampled import plot_progress
-from ..figures.slices import slices
-from ..figures.style import MAX_SERIES
-from ..frames import swept_settings as sweep
-from ..frames.metrics import curve_of, measured_metrics, metric_of, own_metrics
+from ..figures.style import MAX_SERIES, STANDINGS
+from ..frames.design import Design
+from ..frames.labels import short_name
 from ..frames.reading import rounded_texts
-from ..stats.comparisons import baselines
+from ..frames.settings import in_order, is_number, levels
+from ..stats import ranking
 from .analysis import Analysis
-from .tables import MAX_ROWS
+from .catalog import KINDS
 
 _MAX_HEAT_MAPS = 3
-_MAX_SENSITIVITIES = 6
+_MAX_SETTINGS = 8
 _MAX_CURVE_SLICES = 3
-_MAX_OTHER_CURVES = 12
+_MAX_OTHER_CURVES = 8
+_MAX_RANKED_ROWS = 12
 _MAX_FOREST_ROWS = 40
-_MAX_SCATTERS = 12
 
 
-@dataclass(frozen=True)
+class Choice(NamedTuple):
+    kind: str
+    ids: pd.Index
+    of: list[str]
+    caption: str
+    name: str = ""  # what tells its file from others of its kind and its settings
+
+
 class FigureChoice:
-    """The figures of some environments that have the same configurations."""
+    """The figures of one environment in which some run has a value. Slices pass through its first in rank, or near."""
 
-    analysis: Analysis
-    _found_slices: dict[tuple[str, ...], list[pd.Index]] = field(default_factory=dict, init=False)
+    def __init__(self, analysis: Analysis, env: str) -> None:
+        self._analysis, self.env = analysis, env
+        self._rows = analysis.summary[analysis.summary["env"] == env]
+        self._design = Design(self._rows)
+        self._factors = self._design.factors
+        rows = self._rows[self._rows["n"] > 0]
+        self._ranked = pd.Index(
+            rows.sort_values("standing", key=lambda each: each != ranking.BEST, kind="stable").config_id
+        )
+        counts = self._factors.nunique()
+        self._axes = list(counts[counts > 1].sort_values(ascending=False, kind="stable").index[:_MAX_SETTINGS])
 
-    def drawings(self) -> Iterator[Drawing]:
-        analysis = self.analysis
-        if analysis.search and len(analysis.progress):
-            yield Drawing("progress", "The search, round by round.", plot_progress(analysis.progress))
-        if analysis.importance["share"].notna().any():
-            caption = "Which settings matter" + ", on a log scale" * analysis.is_logarithmic
-            yield Drawing("importance", f"{caption}.", plot_importance(analysis.importance))
-        if analysis.is_sampled:
-            yield from (*self.scatters(), *self.curves())
+    def drawing(self, choice: Choice) -> Drawing:
+        analysis, rows = self._analysis, self._rows[self._rows["config_id"].isin(choice.ids)]
+        with look.changed(labels={STANDINGS[ranking.BEST]: "the winner"} if analysis.search else {}):
+            figure = KINDS[choice.kind](analysis, rows, choice.of)
+        owner = [f"search_{analysis.search.id[:8]}"] if analysis.search else []
+        name = file_name(
+            *owner, self.env, rows["metric"].iloc[0], choice.kind, *choice.of, *filter(None, [choice.name])
+        )
+        return Drawing(name, f"{self.env}: {choice.caption}", figure)
+
+    @cached_property
+    def answer(self) -> Choice:
+        """The one picture that shows best how the configurations compare."""
+        if len(self._rows) == 1:
+            return next(self.curves(), self._ranking())
+        if self._analysis.is_numbered:
+            return next(self._scatters(), self._ranking())
+        for choice in self._heat_maps[:1]:
+            if self._ranked[0] in choice.ids:
+                return choice
+        is_one_line = len(self._factors.columns) == 1 and self._factors.notna().all(axis=None)
+        if is_one_line and all(map(is_number, levels(self._factors.iloc[:, 0]))):
+            return next(self._sensitivities(), self._ranking())
+        return self._ranking()
+
+    def settings(self) -> Iterator[Choice]:
+        """What each setting does."""
+        terms = self._analysis.importance[self._analysis.importance["env"] == self.env]
+        if len(self._axes) > 2 and terms["share"].notna().any():
+            yield Choice("importance", self._design.ids, [], "which settings matter.")
+        if self._analysis.is_numbered:
+            yield from self._scatters()
         else:
-            yield from (*self.heat_maps(), *self.curves(), *self.sensitivities(), *forest(analysis.comparison))
+            yield from self._heat_maps
+            # A heat map of all the configurations has shown both of its settings.
+            is_shown = self._heat_maps and len(self._heat_maps[0].ids) == len(self._rows)
+            yield from itertools.islice(self._sensitivities(), 1 if is_shown else None)
 
-    @property
-    def summary(self) -> pd.DataFrame:
-        return self.analysis.summary
-
-    @cached_property
-    def baseline_id(self) -> str:
-        """The configuration that slices pass through, or near."""
-        configs = self.analysis.configs
-        return str(baselines(configs[configs["config_id"].isin(self.analysis.baseline[1])], None).idxmax())
-
-    @cached_property
-    def _axes(self) -> pd.DataFrame:
-        """What varies besides the environment, by config_id."""
-        axes = sweep.factors(sweep.settings_of(self.summary)).drop(columns="env")
-        return axes.loc[:, axes.nunique(dropna=False) > 1]
-
-    @cached_property
-    def _variant(self) -> pd.Series:
-        """A number that a configuration shares with its likes in the other environments."""
-        return sweep.group_numbers(self._axes, self._axes.columns)
+    def _ranking(self) -> Choice:
+        shown = (
+            f"the first {_MAX_RANKED_ROWS} of {len(self._ranked):,}" if len(self._ranked) > _MAX_RANKED_ROWS else "the"
+        )
+        return Choice("ranking", self._ranked[:_MAX_RANKED_ROWS], [], f"{shown} configurations, in their order.")
 
     def _slices(self, *along: str) -> list[pd.Index]:
-        """Sets of configurations that differ only in these settings: the largest first, then nearest the baseline."""
-        if along not in self._found_slices:
-            self._found_slices[along] = self._find_slices(along)
-        return self._found_slices[along]
+        """Those that have a value: the largest first, then the nearest to the first in rank."""
+        held = self._factors.drop(columns=list(along))
+        first = held.loc[self._ranked[0]]
+        about = {"distance": (held.ne(first) & held.notna() & first.notna()).sum(axis="columns")}
+        about |= {"n": self._design.configs["n"], "place": pd.Series(range(len(self._ranked)), self._ranked)}
+        members = self._design.slices(along).join(pd.DataFrame(about), on="config_id")
+        slices = members.groupby("slice").agg({"config_id": "size", "distance": "max", "place": "min", "n": "max"})
+        slices = slices[(slices["config_id"] > 1) & (slices["n"] > 0)]
+        order = slices.sort_values(["config_id", "distance", "place"], ascending=[False, True, True]).index
+        return [pd.Index(members.loc[members["slice"] == at, "config_id"]) for at in order[: MAX_SERIES + 1]]
 
-    def _find_slices(self, along: tuple[str, ...]) -> list[pd.Index]:
-        settings = sweep.settings_of(self.summary)
-        held = self._axes.drop(columns=list(along))
-        base, is_set = held.loc[self.baseline_id], held.notna()
-        scores = {
-            "size": self._variant,
-            "distance": (held.ne(base) & is_set & base.notna()).sum(axis="columns"),
-            "changes": sweep.distance_from_defaults(settings.drop(columns=[*set(along) - {"algorithm"}])),
-        }
-        members = slices(settings, along).join(pd.DataFrame(scores), on="config_id")
-        ranked = members.groupby("slice").agg({"size": "nunique", "distance": "max", "changes": "max"})
-        ranked = ranked.query("size > 1").sort_values(list(scores), ascending=[False, True, True], kind="stable")
-        return [pd.Index(members.loc[members["slice"] == at, "config_id"]) for at in ranked.index[: MAX_SERIES + 1]]
+    def _name(self, axis: str) -> str:
+        return short_name(self._rows, axis)
 
-    def _rows(self, config_ids: pd.Index) -> pd.DataFrame:
-        return self.summary[self.summary["config_id"].isin(config_ids)]
-
-    def _held(self, config_ids: pd.Index) -> str:
+    def _held(self, ids: pd.Index) -> str:
         """The swept settings that are the same throughout a slice, as the end of a sentence."""
         values = [
-            f"{sweep.short_name(self.summary, name)}={rounded_texts(self._axes[name])[column.dropna().index[0]]}"
-            for name, column in self._axes.loc[config_ids].items()
+            f"{self._name(name)}={rounded_texts(self._factors[name])[column.dropna().index[0]]}"
+            for name, column in self._factors.loc[ids].items()
             if column.nunique() == 1
         ]
         return f", at {', '.join(values)}." if values else "."
 
     @cached_property
-    def _by_levels(self) -> list[str]:
-        """The axes, those with the most values first."""
-        counts = self._axes.nunique()
-        return list(counts[counts > 1].sort_values(ascending=False, kind="stable").index)
-
-    def heat_maps(self) -> Iterator[Drawing]:
+    def _heat_maps(self) -> list[Choice]:
         found = []
-        for pair in itertools.combinations(self._by_levels[: 2 * _MAX_SENSITIVITIES], 2):
-            for cells in self._slices(*pair)[:1]:
-                shape, filled = self._axes.loc[cells, list(pair)].nunique(), self._variant[cells].nunique()
-                rows = self._rows(cells)
-                is_grid = shape.min() > 1 and shape.max() > 2 and filled >= 0.75 * shape.prod()
-                if is_grid and rows["n"].any() and not rows.duplicated(["env", *pair]).any():
-                    found.append((filled, pair, cells))
-        for _, (x, y), cells in sorted(found, key=lambda entry: -entry[0])[:_MAX_HEAT_MAPS]:
-            caption = f"{sweep.short_name(self.summary, x)} × {sweep.short_name(self.summary, y)}{self._held(cells)}"
-            yield Drawing(file_name("heat", x, y), caption, plot_heat_map(self._rows(cells), x, y))
-
-    def sensitivities(self) -> Iterator[Drawing]:
-        for axis in self._by_levels[:_MAX_SENSITIVITIES]:
-            lines = self._slices(axis)
-            shown = pd.Index(np.concatenate([[], *lines[:MAX_SERIES]])).unique()
-            rows = self._rows(shown)
-            if rows["n"].any() and self._variant[shown].nunique() > 2:
-                caption = f"Sensitivity to {sweep.short_name(self.summary, axis)}{self._held(shown)}"
-                if len(lines) > MAX_SERIES:
-                    caption += f" Of the other settings, only the {MAX_SERIES} nearest the baseline are drawn."
-                yield Drawing(file_name("sensitivity", axis), caption, plot_sensitivity(rows, axis))
-
-    def scatters(self) -> Iterator[Drawing]:
-        """The settings that matter most come first."""
-        analysis = self.analysis
-        for env, rows in self.summary[self.summary["n"] > 0].groupby("env", sort=False):
-            terms = analysis.importance[analysis.importance["env"] == env]
-            varying = [name for name in self._by_levels if name in analysis.axes and rows[name].nunique() > 1]
-            if settings := list(dict.fromkeys([*terms.loc[terms["kind"] == "parameter", "setting"], *varying])):
-                names = rows["config_id"].map(analysis.names)
-                is_winner = names == ("winner" if "winner" in set(names) else "defaults")
-                has_ended = bool(analysis.search and analysis.search.scoring)
-                with look.changed(labels={"first in rank": "the search's winner"} if has_ended else {}):
-                    figure = plot_scatter(
-                        rows.assign(rank=2 - is_winner) if has_ended else rows, settings[:_MAX_SCATTERS]
+        for x, y in itertools.combinations(self._axes, 2):
+            for cells in self._slices(x, y)[:1]:
+                places = self._factors.loc[cells, [x, y]]
+                shape = places.nunique()
+                is_grid = shape.min() > 1 and shape.max() > 2 and len(cells) >= 0.75 * shape.prod()
+                if is_grid and not places.duplicated().any():
+                    found.append(
+                        Choice("heat-map", cells, [x, y], f"{self._name(x)} × {self._name(y)}{self._held(cells)}")
                     )
-                yield Drawing(file_name("scatter", env), f"Each configuration in {env}, by each setting.", figure)
+        return sorted(found, key=lambda choice: -len(choice.ids))[:_MAX_HEAT_MAPS]
 
-    @cached_property
-    def _curve_choices(self) -> dict[str, tuple[pd.Index, str]]:
-        """Every configuration if there are few; else a choice from best to worst, and slices along the main axes."""
-        if self._variant.nunique() <= MAX_SERIES:
-            return {"": (self.from_best_to_worst, ".")}
-        ending = f" of {MAX_SERIES} configurations: the baseline, and others from best to worst."
-        choices = {"": (self.from_best_to_worst, ending)}
-        for axis in self._by_levels[: _MAX_CURVE_SLICES * (not self.analysis.is_sampled)]:
-            for line in self._slices(axis)[:1]:
-                variants = self._variant[sweep.in_order(self._axes.loc[line])].unique()
-                ending = f" by {sweep.short_name(self.summary, axis)}{self._held(line)}"
-                choices[axis] = self._of_variants(_spread(variants, MAX_SERIES)), ending
-        return choices
+    def _sensitivities(self) -> Iterator[Choice]:
+        for axis in self._axes:
+            lines = self._slices(axis)
+            if len(shown := pd.Index(np.concatenate([[], *lines[:MAX_SERIES]])).unique()) > 2:
+                caption = f"sensitivity to {self._name(axis)}{self._held(shown)}"
+                if len(lines) > MAX_SERIES:
+                    caption += f" Of the other settings, only the {MAX_SERIES} nearest the first in rank are drawn."
+                yield Choice("sensitivity", shown, [axis], caption)
 
-    @cached_property
-    def means(self) -> pd.DataFrame:
-        """The curves of the configurations that are drawn, and of as many of the best as a reader can choose from."""
-        best = self.summary[self.summary["n"] > 0]
-        best = best[best.groupby("env").cumcount() < MAX_ROWS // best["env"].nunique()]
-        wanted = pd.Index(np.concatenate([best["config_id"], *(chosen for chosen, _ in self._curve_choices.values())]))
-        return self.analysis.results.mean_curves(self._rows(wanted)).query("n > 0")
+    def _scatters(self) -> Iterator[Choice]:
+        """The settings that matter most come first."""
+        terms = self._analysis.importance.query("env == @self.env and kind == 'parameter'")
+        for axis in [*dict.fromkeys([*terms["setting"], *self._axes])][:_MAX_SETTINGS]:
+            if self._factors.loc[self._ranked, axis].notna().any():
+                yield Choice("scatter", self._ranked, [axis], f"each configuration by its {self._name(axis)}.")
 
-    @cached_property
-    def _steps_matter(self) -> bool:
-        return bool(own_metrics(self.analysis.configs).iloc[0] == measured_metrics(self.analysis.configs).iloc[0])
+    def curves(self) -> Iterator[Choice]:
+        """Of every configuration if there are few. Else of a slice along each main axis, or some from best to worst."""
+        chosen, ending = self._ranked[_spread(len(self._ranked), MAX_SERIES)], "."
+        means = self._analysis.curves(rows := self._rows[self._rows["config_id"].isin(chosen)])
+        if not (main := self._analysis.main_curves(rows)):
+            return
+        lines: dict[str, pd.Index] = {}
+        if len(chosen) < len(self._ranked):
+            ending = f" of {len(chosen)} configurations, from the first in rank to the last."
+            axes = [] if self._analysis.is_numbered else self._axes[: min(_MAX_CURVE_SLICES, len(self._axes) - 1)]
+            lines = {axis: in_order(self._factors.loc[line]) for axis in axes for line in self._slices(axis)[:1]}
+        for axis, line in lines.items():
+            caption = f"learning curves by {self._name(axis)}{self._held(line)}"
+            yield Choice("curves", line[_spread(len(line), MAX_SERIES)], main, caption, axis)
+        if not lines:
+            yield Choice("curves", chosen, main, f"learning curves{ending}")
+        others = [name for name in means.loc[means["mean"] != 0, "curve"].unique() if name not in main]
+        for name in others[:_MAX_OTHER_CURVES]:
+            yield Choice("curves", chosen, [name], f"the {name} curves{ending}")
 
-    @cached_property
-    def main_curves(self) -> list[str]:
-        """Those that lead up to the metric or, where it has none, to the one that the environment ranks by."""
-        own, configs = curve_of(self.analysis.metric), self.analysis.configs
-        ranked, usual = metric_of(self.summary, own), own_metrics(configs).iloc[0]
-        recorded = set(self.means["curve"].unique())
-        found = [name for name in (str(ranked.needs) if ranked.in_summary else "", own) if name in recorded]
-        return found or [configs["measure"].iloc[0] if self._steps_matter else metric_of(configs, usual).needs or usual]
-
-    def curves(self) -> Iterator[Drawing]:
-        means, main = self.means, self.main_curves
-        for axis, (chosen, ending) in self._curve_choices.items():
-            if len(points := means[means["config_id"].isin(chosen) & means["curve"].isin(main)]):
-                order = chosen if self.analysis.is_sampled else sweep.in_order(self._axes.loc[chosen])
-                points = points.take(np.argsort(order.get_indexer(points["config_id"]), kind="stable"))
-                name = file_name("curves", axis) if axis else "curves"
-                yield Drawing(name, f"Learning curves{ending}", plot_curves(points, self.summary))
-        moving = means.loc[means["mean"] != 0, "curve"].unique()
-        others = [name for name in moving if name not in main and (name != "steps" or self._steps_matter)]
-        chosen, ending = self._curve_choices[""]
-        if len(points := means[means["config_id"].isin(chosen) & means["curve"].isin(others[:_MAX_OTHER_CURVES])]):
-            yield Drawing("other_curves", f"Other recorded curves{ending}", plot_curves(points, self.summary))
-
-    @cached_property
-    def _ranked_variants(self) -> np.ndarray:
-        """Best first, but a search's winner before those that luck has put ahead of it."""
-        rows = self.summary[self.summary["n"] > 0]
-        places = rows.groupby("env").cumcount().mask(rows["config_id"].map(self.analysis.names) == "winner", -1)
-        by_variant = places.groupby(self._variant[rows["config_id"]].to_numpy()).mean()
-        return np.asarray(by_variant.sort_values(kind="stable").index)
-
-    @cached_property
-    def from_best_to_worst(self) -> pd.Index:
-        base, ranked = self._variant[self.baseline_id], self._ranked_variants
-        return self._of_variants(np.append(_spread(ranked[ranked != base], MAX_SERIES - 1), base))
-
-    def _of_variants(self, variants: np.ndarray) -> pd.Index:
-        return self._variant.index[self._variant.isin(variants)]
+    def forest(self) -> Iterator[Choice]:
+        rows = self._analysis.comparison.query("env == @self.env").dropna(subset="difference").sort_values("difference")
+        caption = "differences from the baseline."
+        if len(rows) > _MAX_FOREST_ROWS:
+            caption += f" {_MAX_FOREST_ROWS} of {len(rows):,} are drawn, evenly spaced from the lowest to the highest."
+        if len(rows) > 1:
+            yield Choice("forest", pd.Index(rows["config_id"])[_spread(len(rows), _MAX_FOREST_ROWS)], [], caption)
 
 
-def forest(comparison: pd.DataFrame) -> Iterator[Drawing]:
-    rows = comparison.dropna(subset="difference")
-    order = rows.groupby("label")["difference"].mean().sort_values(kind="stable").index.to_numpy()
-    caption = "Differences from the baseline."
-    if len(order) > _MAX_FOREST_ROWS:
-        caption += f" {_MAX_FOREST_ROWS} of {len(order):,} are drawn, evenly spaced from the lowest to the highest."
-    if len(order):
-        yield Drawing("forest", caption, plot_forest(rows[rows["label"].isin(_spread(order, _MAX_FOREST_ROWS))]))
-
-
-def _spread(items: np.ndarray, count: int) -> np.ndarray:
-    """At most `count` of them, evenly spaced, with both ends."""
-    return np.take(items, np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int))
+def _spread(size: int, count: int) -> Any:
+    """At most `count` of so many places, evenly spaced, with both ends."""
+    return np.linspace(0, size - 1, min(count, size)).round().astype(int)

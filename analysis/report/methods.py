@@ -1,66 +1,126 @@
-"""A paragraph on how the runs were made and analysed, and BibTeX for what they used."""
+"""Sentences on how the runs were made and analysed, each only where that was done, and BibTeX for what they used."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from importlib import resources
 
 import pandas as pd
 
-from ..claims.bibliography import bibtex, is_unchecked, keys_for_algorithm, keys_for_map
-from ..frames import swept_settings as sweep
-from ..frames.metrics import title_of
-from ..frames.reading import text_of
+from lcs_core.envs.grid.layout import built_in_maps
+from lcs_core.errors import count
+from lcs_core.store.schema import checksum
+
+from ..frames.declarations import CAP, declared_in
+from ..frames.metrics import from_curve, metric_of
+from ..frames.reading import percent, rounded_texts, some
 from ..frames.results import Results
-from ..stats.truncation import CAP, TOLERATED
+from ..frames.settings import OPTIONS, levels
+from ..numerics.intervals import LEVEL
+from ..stats.searches import Search
+from .analysis import Analysis
+from .parts import Column, Table
 
 _MAX_LISTED = 30
+_MAX_VALUES = 12
 
 
-def methods(results: Results, metrics: Iterable[str], is_search: bool, is_suite: bool) -> tuple[str, str]:
-    configs = results.configs
-    algorithms = dict(zip(sweep.algorithm_names(configs), configs["algorithm"].map(keys_for_algorithm), strict=True))
-    maps = configs.reindex(columns=["env", "env.cells"]).drop_duplicates("env")
-    envs = {env: keys_for_map(cells) for env, cells in maps.itertuples(index=False)}
+def about_the_runs(results: Results) -> tuple[str, str]:
+    """What was run, and the BibTeX entries that it cites."""
+    configs, design, planned = results.configs, results.design, results.store.planned()
+    maps = {
+        checksum(cells.encode()): name for name, cells in built_in_maps().items()
+    }  # whatever their files were called
+    algorithms = dict(zip(design.algorithms, configs["algorithm"], strict=True))
+    envs = {}
+    for config_id, env in design.envs.drop_duplicates().items():
+        stored = planned[config_id].components[1]
+        envs[env] = next((maps.get(stored.parameters[name], "") for name in stored.stored), "")
+
+    text = resources.files(__package__).joinpath("templates/references.bib").read_text(encoding="utf-8")
+    works = re.findall(r"^% (.+)\n(@\w+\{(\w+),\n(?:.+\n)+)", text, re.MULTILINE)
+    used = {*algorithms.values(), *envs.values()}
+    cited = [(set(names.replace("?", "").split()), entry, key) for names, entry, key in works]
+    entries = [entry for names, entry, _ in cited if names & used]
+    if unchecked := [key for names, _, key in works if {f"{name}?" for name in used} & set(names.split())]:
+        entries.insert(
+            0, f"% Check that these works have the maps that are credited to them: {', '.join(unchecked)}.\n"
+        )
+
+    def listed(known_as: dict[str, str]) -> str:
+        keys = {name: [key for names, _, key in cited if own in names] for name, own in known_as.items()}
+        texts = [f"{name} [{', '.join(own)}]" if own else name for name, own in keys.items()]
+        if len(texts) > _MAX_LISTED:
+            texts[_MAX_LISTED:] = [f"{len(texts) - _MAX_LISTED:,} more"]
+        return " and ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
+
     versions = sorted({str(record.get("versions", {}).get("lcs-sweeps", "")) for record in results.provenance} - {""})
-    budgets = [
-        f"{_range(configs[name])} {name.removeprefix('budget.')}"
-        for name in ("budget.episodes", "budget.steps")
-        if configs[name].notna().any()
+    limits = [
+        f"{_range(column)} {name.removeprefix('budget.')}{' where that was limited' if column.isna().any() else ''}"
+        for name, column in configs[["budget.episodes", "budget.steps"]].items()
+        if column.notna().any()
     ]
-    titles = [f"{title_of(configs, metric).lower()} ({metric})" for metric in dict.fromkeys(metrics)]
-    protocols = set(configs.get("protocol", ["continuous"]))
+    seeds = "1 seed" if set(configs["planned"]) == {1} else f"{_range(configs['planned'])} seeds"
     sentences = [
-        f"We ran {_cited(algorithms)} on {_cited(envs)} with {' '.join(['lcs-sweeps', *versions[-1:]])}.",
-        f"There were {len(configs):,} configurations, with {_range(configs['planned'])} seeds each.",
-        is_search * "They were proposed by a search, whose winner was scored on seeds that took no part in its choice.",
-        f"A run lasted for at most {' or '.join(budgets)}, and an episode for at most {_range(configs[CAP])} steps.",
-        (protocols != {"continuous"}) * f"The protocols were: {', '.join(sorted(protocols))}.",
-        f"Configurations were judged by {' or '.join(titles)}.",
-        "A final figure is the mean over the last tenth of a run's scored episodes"
-        + ("final" in protocols) * ", or over all of them under the final protocol"
-        + ".",
-        f"Configurations were ranked first by their share of runs that failed, or had {TOLERATED:.0%} or more of "
-        "those episodes truncated.",
-        "Means have Student's 95% intervals, lengthened on the long side of skewed samples.",
-        "Differences were tested with t tests, paired by seed where the seeds agree, under Holm's correction.",
-        is_suite
-        * (
-            "Across tasks, scores were normalized between a random walk and the best attainable figure, and summed up "
-            "by their interquartile mean with a stratified bootstrap. Given six tasks, mean ranks were compared by "
-            "Friedman's and Nemenyi's tests, or for two methods by the sign test."
-        ),
+        f"We ran {listed(algorithms)} on {listed(envs)} with {' '.join(['lcs-sweeps', *versions[-1:]])}:",
+        f"{count(len(configs), 'configuration')}, each planned on {seeds}.",
+        f"A run lasted for at most {' and '.join(limits)}, and an episode for at most {_range(configs[CAP])} steps.",
+        f"The protocol was {' or '.join(configs['protocol'].unique())}.",
     ]
-    entries = bibtex(key for keys in [*algorithms.values(), *envs.values()] for key in keys)
-    if unchecked := [env for env, cells in maps.itertuples(index=False) if is_unchecked(cells)]:
-        keys = dict.fromkeys(key for env in unchecked for key in envs[env])
-        entries = f"% Check that these papers have the maps that are credited to them: {', '.join(keys)}.\n\n{entries}"
-    return " ".join(filter(None, sentences)), entries
-
-
-def _cited(keys: dict[str, list[str]]) -> str:
-    names = [name + f" [{', '.join(cited)}]" * bool(cited) for name, cited in keys.items()]
-    names[_MAX_LISTED:] = [f"{len(names) - _MAX_LISTED:,} more"] * (len(names) > _MAX_LISTED)
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " ".join(sentences), "\n".join(entries)
 
 
 def _range(column: pd.Series) -> str:
-    ends = dict.fromkeys([column.dropna().min(), column.dropna().max()])
-    return " to ".join(f"{int(end):,}" if end == int(end) else text_of(end) for end in ends)
+    return " to ".join(dict.fromkeys(f"{int(end):,}" for end in (column.min(), column.max())))
+
+
+def about_the_search(search: Search) -> str:
+    goals = some(f"{'less' if task.lower_is_better else 'more'} {task.metric}" for task in search.tasks)
+    tried = f"A search for {goals} tried {count(len(search.tried.configs) // len(search.tasks), 'setting')}"
+    return tried + (", and its winner was scored on seeds that took no part in its choice." if search.scoring else ".")
+
+
+def about_the_means(analysis: Analysis) -> Iterator[str]:
+    summary, protocols = analysis.summary, set(analysis.design.settings["protocol"])
+    for name in summary.loc[summary["n"] > 0, "metric"].unique():
+        metric, sentence = metric_of(summary, name), ""
+        if metric.curve and not from_curve(name):
+            tenth = ["the last tenth of a run's scored episodes"] if protocols - {"final"} else []
+            closing = ["the episodes after training under the final protocol"] if "final" in protocols else []
+            sentence = f", the mean over {', or '.join(tenth + closing)}"
+        after = f", after {metric.needs}" if metric.needs in summary else ""
+        yield f"Configurations were judged by {metric.title.lower()} ({name}){sentence}{after}."
+    if summary["cut_short"].any():
+        yield "What was cut short counted as it stood, so such a mean is a bound."
+    if summary["rank"].isna().any():
+        yield "A configuration with failed, undefined or missing runs was not ranked."
+    if summary["low"].notna().any():
+        yield f"Means have Student's {percent(LEVEL)} intervals, lengthened on the side where runs are skewed."
+        if any(declared.env.overlap for declared in declared_in(summary)):
+            yield "Where runs share data, variances have Nadeau and Bengio's correction."
+
+
+def about_the_tests(p: Iterable[float], of: str) -> list[str]:
+    if pd.Series(p, dtype=float).isna().all():
+        return []
+    return [
+        f"Differences were tested at {percent(1 - LEVEL)} with t tests, paired by seed where the seeds agree.",
+        *([f"That includes those {of}."] if of else []),
+    ]
+
+
+def settings_table(results: Results) -> Table:
+    """Every setting that is not at a known default throughout."""
+    design = results.design
+    settings = design.settings.drop(columns=list(OPTIONS)).assign(algorithm=design.algorithms)
+    settings = settings.drop(
+        columns=[name for name in settings if name.endswith("_revision") and name not in design.axes]
+    )
+    is_usual = settings.isna() | settings.astype(object).eq(design.declared(lambda each: each.defaults, list(settings)))
+    rows = {}
+    for name in settings.columns[~is_usual.all()]:
+        values = rounded_texts(pd.Series(levels(settings[name]), dtype=object)).tolist()
+        if len(values) > _MAX_VALUES:
+            values = [*values[: _MAX_VALUES // 2], "…", f"{values[-1]} ({len(values):,} values)"]
+        rows[name] = ", ".join(values)
+    columns = [Column("setting", list(rows)), Column("values", list(rows.values()))]
+    return Table("Settings", "All others are at their defaults.", columns)

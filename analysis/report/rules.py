@@ -1,72 +1,86 @@
-"""The strongest rules of a run, with a key to them and the map of their moves."""
+"""The strongest rules of a run, with a key to them and the picture of what they do in their task."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from lcs_core.envs.grid.layout import MOVES, layout_of
-
-from .. import stats
-from ..figures import plot_moves
 from ..figures.drawing import Drawing, file_name
-from ..stats.moves import has_move_strengths
-from . import tables
+from ..figures.moves import draw_rules
+from ..figures.style import entitle
+from ..frames.reading import number
+from ..stats.moves import task_key
 from .analysis import Analysis
-from .parts import Rules
+from .parts import Block, Table, Text, figures, words
 
-_MAX_DRAWN_CELLS = 3000
-_MAX_SHOWN = 4
-_CODES = {
-    2: {"00": "empty", "10": "rock", "11": "food"},
-    3: {"000": "empty", "010": "rock O", "011": "rock Q", "110": "food F", "111": "food G"},
-}
+_SHOWN = 15
 
 
-def rules_of(analysis: Analysis) -> Iterator[Rules]:
-    """Of each environment's best configuration that stored its rules, the run in the middle of its ranking.
-
-    Where there are few of them, each algorithm's best is shown.
-    """
-    results, summary = analysis.results, analysis.summary
-    stored = analysis.configs.loc[analysis.configs["record.population"].astype(bool), "config_id"]
-    best = summary[summary["config_id"].isin(stored) & (summary["n"] > 0)].drop_duplicates(["env", "algorithm"])
-    for row in (best if len(best) <= _MAX_SHOWN else best.drop_duplicates("env")).itertuples():
-        runs = results.outcomes[results.outcomes["config_id"] == row.config_id].dropna(subset=row.metric)
-        run = runs.sort_values(row.metric, kind="stable").iloc[[(len(runs) - 1) // 2]]
-        rules, cells, drawing = results.populations(run), results.cells(row.config_id), None
-        about = f"the median run (seed {run['seed'].iloc[0]}) of {analysis.names[row.config_id]} in {row.env}."
-        if cells and len(cells) <= _MAX_DRAWN_CELLS and has_move_strengths(rules, cells):
-            figure = plot_moves(stats.move_strengths(rules, cells), cells)
-            drawing = Drawing(file_name("moves", row.env), f"Move strengths of {about}", figure)
-        if len(rules):
-            yield Rules(tables.rules_table(rules, about), _key(rules, cells), drawing)
+class Rules(NamedTuple):
+    name: str  # of the algorithm and the environment
+    run: str
+    rules: pd.DataFrame
+    key: list[str]
+    figure: Figure | None
 
 
-def _key(rules: pd.DataFrame, cells: str | None) -> list[str]:
+def rules_of(analysis: Analysis, rows: pd.DataFrame) -> Iterator[Rules]:
+    """For each environment and algorithm, the run in the middle of its first configuration that stored its rules."""
+    results, judged, design = analysis.results, analysis.samples.judged.dropna(subset="value"), analysis.design
+    rows = rows[rows["config_id"].map(design.settings["record.population"]).astype(bool) & (rows["n"] > 0)]
+    for row in (
+        rows.assign(typed=rows["config_id"].map(design.algorithms)).drop_duplicates(["env", "typed"]).itertuples()
+    ):
+        runs = judged[judged["position"] == design.ids.get_loc(row.config_id)].sort_values("value", kind="stable")
+        seed = runs["seed"].iloc[(len(runs) - 1) // 2]
+        if (rules := results.populations(pd.DataFrame({"config_id": [row.config_id], "seed": [seed]}))).empty:
+            continue
+        name, label = f"{row.typed} in {row.env}", analysis.names[row.config_id]
+        run = f"the median run (seed {seed}) of {label}"
+        figure = draw_rules(results, row.config_id, rules)
+        title = f"{name}, seed {seed}" if label == row.typed else f"{name}: {label}, seed {seed}"
+        key = [*_key(rules), *task_key(results, row.config_id, rules)]
+        yield Rules(name, run, rules, key, figure and entitle(figure, title))
+
+
+def blocks_of(found: Rules) -> Iterator[Block]:
+    yield rules_table(found.rules, found.name, found.run)
+    if found.key:
+        yield Text(" ".join(found.key), "note")
+    if found.figure:
+        yield Drawing(file_name("moves", found.name), f"{found.name}: the moves of {found.run}.", found.figure)
+
+
+def rules_table(rules: pd.DataFrame, name: str, run: str) -> Table:
+    """Where rules have a fitness, their strength is a prediction, which says nothing of how good a rule is."""
+    parts = ["condition", "action", "effect"] if rules["effect"].str.len().any() else ["condition", "action"]
+    numbers = rules.select_dtypes("number").dropna(axis="columns", how="all")
+    details = [name for name in numbers if name not in ("seed", "strength", "numerosity", "copies")]
+    alike = rules.assign(copies=numbers.get("numerosity", 1)).groupby(parts, dropna=False, sort=False)
+    merged = alike[details].mean().assign(copies=alike["copies"].sum(), strength=alike["strength"].sum(min_count=1))
+    by_fitness = "fitness" in details
+    top = merged.sort_values("fitness" if by_fitness else "strength", ascending=False, kind="stable")[:_SHOWN]
+    top = top.reset_index()
+    columns = [words(part, top[part])._replace(role="code") for part in parts] + [words("copies", top["copies"])]
+    if "strength" in numbers:
+        columns.append(figures("strength" if "numerosity" in numbers else "total strength", top["strength"]))
+    columns += [figures(detail.replace("_", " "), top[detail], _detail) for detail in details]
+    order = "The fittest" if by_fitness else "The strongest" if "strength" in numbers else "The first"
+    return Table(name, f"{order} {len(top)} of the {len(merged):,} distinct rules of {run}.", columns)
+
+
+def _detail(value: float) -> str:
+    return f"{value:.0f}" if value % 1 == 0 else f"{value:.3g}" if abs(value) < 999 else number(value)
+
+
+def _key(rules: pd.DataFrame) -> Iterator[str]:
     """Only what the rules' own form shows to hold, since a plug-in may have any notation."""
-    key = ["In a condition, # matches any value."] * bool(rules["condition"].str.contains("#").any())
-    key += ["An effect is the view that the rule expects next, where # means no change."] * bool(
-        rules["effect"].str.len().any()
-    )
-    if "numerosity" in rules:
-        key.append("Copies are a rule's numerosity.")
+    if rules["condition"].str.contains("#").any():
+        yield "In a condition, # matches any value."
+    if rules["effect"].str.len().any():
+        yield "An effect is the view that the rule expects next, where # means no change."
     if {"fitness", "error"} <= set(rules):
-        key.append(
-            "Strength is the payoff that a rule predicts. Error is how far off that is, and fitness how accurate."
-        )
+        yield "Strength is the payoff that a rule predicts. Error is how far off that is, and fitness how accurate."
     if {"quality", "reward"} <= set(rules):
-        key.append("Quality is how often the effect came true. Strength is quality times the predicted reward.")
-    if cells is None:
-        return key
-    bits, around = layout_of(cells).cell_bits, f"the eight neighbours, clockwise from north ({', '.join(MOVES)})"
-    if rules["condition"].str.match(f"[01#]{{{8 * bits}}}").all():
-        codes = ", ".join(f"{code} {meaning}" for code, meaning in _CODES[bits].items())
-        key.append(f"A condition begins with {bits} bits for each of {around}: {codes}.")
-    elif rules["condition"].str.fullmatch(r"[\d#]{8}[01#]*").all():
-        codes = ", ".join(f"{int(code, 2)} {meaning}" for code, meaning in _CODES[bits].items())
-        key.append(f"A condition begins with a digit for each of {around}: {codes}.")
-    if rules["action"].str.match(r"[0-7]\b").all():
-        key.append(
-            f"An action begins with its move: {', '.join(f'{place} {move}' for place, move in enumerate(MOVES))}."
-        )
-    return key
+        yield "Quality is how often the effect came true. Strength is quality times the predicted reward."

@@ -1,207 +1,241 @@
-"""The body of a report: a section for each few environments that have the same configurations."""
+"""The report of a folder: the answer first, then the evidence for it."""
 
-import itertools
-import re
-from collections.abc import Iterator, Mapping
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from lcs_core import InputError
+from lcs_core.errors import count
+from lcs_core.store.files.locations import Place
 
-from .. import claims, stats
-from ..claims.paper_figures import paper_figures
-from ..claims.verdicts import DIFFERS, NOT_TESTED, RULES
-from ..figures.drawing import Drawing, file_name
-from ..frames import swept_settings as sweep
-from ..frames.declarations import declared_by_row
-from ..frames.metrics import AREA, is_cost, own_metrics, references_shown, title_of
-from ..frames.reading import number, text_of
+from .. import stats
+from ..figures import look
+from ..figures.drawing import Drawing
+from ..frames.labels import labels
+from ..frames.metrics import metric_of, references_beside
+from ..frames.reading import some
 from ..frames.results import Results
-from . import tables
+from ..stats.comparisons import baselines, held_out
+from ..stats.derived import with_metric
+from ..stats.remarks import remarks
+from ..stats.searches import Search, searches_in, sweeps_in
+from ..stats.selection import check_planned, parse_baseline
+from ..stats.sensitivity.anova import effects_of
+from ..stats.sensitivity.importance import sentence
+from . import findings, methods, rules, tables
+from .across_tasks import Suite
 from .analysis import Analysis
 from .explorer import explorer
-from .figure_choice import FigureChoice
-from .findings import MAX_TASKS, findings
-from .names import Names
-from .parts import Finding, Section, Sentence
-from .rules import rules_of
-from .tables import Table
+from .figure_choice import Choice, FigureChoice
+from .page import check_formats, write_page
+from .parts import FIGURE_WIDTH, Block, Section, Text
 
-_ENVS_PER_SECTION = 4
-_SECTIONS_WITH_FIGURES = 6
+_MAX_SENTENCES = 3
+_ENVS_IN_THE_OPENING = 4
+_ENVS_WITH_FIGURES = 12
 _MAX_FACTORS = 12
-_MAX_RUNS_FOR_AREAS = 4000
+_MAX_FINDINGS = 60
 
 
-def analyses(results: Results, baseline: Mapping[str, str], metric: str | None, names: Names) -> Iterator[Analysis]:
-    """Beyond the sections that get figures, environments are grouped by their metric alone."""
-    configs = results.configs
-    variant = sweep.group_numbers(configs, sweep.swept(configs).columns.drop(["env", "env_option"], errors="ignore"))
-    goals = {task.env: task.metric for task in names.search.tasks} if names.search else {}
-    alike: dict[tuple[str, frozenset[int]], list[str]] = {}
-    for env, rows in configs.groupby("env", sort=False):
-        alike.setdefault(
-            (metric or goals.get(env) or own_metrics(rows).iloc[0], frozenset(variant[rows.index])), []
-        ).append(env)
-    groups = [
-        (envs[start : start + _ENVS_PER_SECTION], own)
-        for (own, _), envs in alike.items()
-        for start in range(0, len(envs), _ENVS_PER_SECTION)
+def write_report(
+    results: Results, baseline: Sequence[str] = (), metric: str | None = None, *, formats: Sequence[str] = ()
+) -> Place:
+    """Write report.html in the folder, and each of its figures as an SVG in figures/.
+
+    Args:
+        results: An open folder.
+        baseline: Settings such as "algorithm.tau=0.1". `stats.compare` says how they are used.
+        metric: The column to judge by, or a metric derived from a curve. By default, each task's or search's own.
+        formats: "png", "pdf" or both, to have each figure in these too.
+
+    Returns:
+        The path of the page.
+
+    Raises:
+        InputError: The folder is empty, has no such baseline or metric, or cannot be written.
+    """
+    check_planned(results)
+    check_formats(formats)
+    wanted = parse_baseline(baseline)
+    if wanted:
+        baselines(results.design, wanted, pd.Series())
+    results = with_metric(results, metric) if metric else results
+    sweeps = sweeps_in(results)
+    owners = [_of_sweeps(Analysis(sweeps, metric, wanted))] if sweeps else []
+    searches = searches_in(results)
+    for search in reversed(searches):
+        owners.append(_of_search(search, metric))
+        for section in owners[-1] if sweeps or len(searches) > 1 else ():
+            section.title = f"Search {search.id[:8]}" + (f": {section.title.lower()}" if section.title else "")
+    opening, *sections = [section for own in owners for section in own] or [
+        Section("", [Text("No run is scored yet.")])
     ]
-    rest: dict[str, list[str]] = {}
-    for envs, own in groups[_SECTIONS_WITH_FIGURES:]:
-        rest.setdefault(own, []).extend(envs)
-    for envs, own in groups[:_SECTIONS_WITH_FIGURES] + [(envs, own) for own, envs in rest.items()]:
-        rows = configs[configs["env"].isin(envs)]
-        yield Analysis(results, rows, own, baseline, names.search, names.of(rows))
+    return write_page(results, results.path.resolve().name, opening, [*sections, _failures(results)], formats)
 
 
-def section_of(analysis: Analysis, index: int, anchor: str, taken: set[str]) -> Section:
-    """`taken` has the names of the figures so far, and gains this section's."""
-    envs, metric = analysis.configs["env"].unique(), analysis.metric
-    title = ", ".join(envs) if len(envs) <= _ENVS_PER_SECTION else f"{len(envs):,} more environments"
-    if analysis.search:
-        title = f"Search {analysis.search.id[:8]}: {title}"
-    section = Section(title, anchor)
-    direction = "less" if is_cost(analysis.configs, metric) else "more"
-    section.facts += [
-        f"{title_of(analysis.configs, metric)} ({metric}): {direction} is better.",
-        *_fixed_settings(analysis.configs),
-    ]
-    if not analysis.summary["n"].any():
-        section.facts.append(f"No run here has a value of {metric}, so there is nothing to draw or compare.")
-        section.tables.append(tables.summary_table(analysis.summary, {}, None))
-    else:
-        section.facts += filter(None, [analysis.caveat, analysis.baseline[2]])
-        section.tables += _tables(analysis)
-        if index < _SECTIONS_WITH_FIGURES:
-            _add_figures(section, analysis, taken)
+@contextlib.contextmanager
+def _drawing(analysis: Analysis) -> Iterator[list[FigureChoice]]:
+    """Within it, each configuration has one name and one colour."""
+    envs = analysis.summary.loc[analysis.summary["n"] > 0, "env"].unique()[:_ENVS_WITH_FIGURES]
+    with look.changed(width=FIGURE_WIDTH, names=analysis.names.to_dict(), places=analysis.places()):
+        yield [FigureChoice(analysis, env) for env in envs]
+
+
+def _of_sweeps(analysis: Analysis) -> list[Section]:
+    with _drawing(analysis) as envs:
+        suite, by_task = Suite.of(analysis), findings.about_each_task(analysis)
+        cautions = list(findings.about_the_runs(analysis))
+        across = suite.drawings() if suite and suite.has_ranks else []
+        pictures = [env.drawing(env.answer) for env in envs]
+        opening, each = Section(""), Section("Task by task")
+        if len(by_task) + len(cautions[:1]) <= _MAX_SENTENCES:
+            sentences = by_task
         else:
-            section.facts.append(f"Only the first {_SECTIONS_WITH_FIGURES} sections have figures.")
-    section.findings += findings(analysis, {table.slug: section.anchor_of(table) for table in section.tables})
-    if analysis.by_task["task"].nunique() > MAX_TASKS:
-        section.facts.append(f"Only the first {MAX_TASKS} of these tasks have findings.")
+            each.blocks += map(Text, by_task[:_MAX_FINDINGS])
+            if len(by_task) > _MAX_FINDINGS:
+                each.blocks.append(Text(f"These are {_MAX_FINDINGS} of {len(by_task):,} tasks.", "note"))
+            sentences = [suite.headline()] if suite and suite.has_ranks else by_task[: _MAX_SENTENCES - 1]
+            cautions += suite.left_out() if suite else ()
+        opening.blocks += _lead(sentences, cautions)
+        if across and (len(envs) > _ENVS_IN_THE_OPENING or sentences != by_task):
+            opening.blocks += across[:2]
+            each.blocks += pictures
+            across = across[2:]
+        else:
+            opening.blocks += pictures[:_ENVS_IN_THE_OPENING]
+            each.blocks += pictures[_ENVS_IN_THE_OPENING:]
+        details = _details(analysis, envs, {env.env: env.answer for env in envs}, cautions)
+        return [opening, each, *([suite.section(across)] if suite else []), *details]
+
+
+def _lead(sentences: list[str], cautions: list[str]) -> list[Block]:
+    blocks: list[Block] = [*(Text(text, "lead") for text in sentences), *(Text(text, "warning") for text in cautions)]
+    return blocks[:_MAX_SENTENCES]
+
+
+def _of_search(search: Search, metric: str | None) -> list[Section]:
+    tried, opening, scored = Analysis(search.tried, metric, {}, search), Section(""), Section("On fresh seeds")
+    opening.methods.append(methods.about_the_search(search))
+    if search.scoring:
+        fresh = Analysis(search.fresh, metric, {}, search)
+        sentences = list(findings.about_the_winner(search, fresh))
+        cautions = [
+            f"{text[0].upper() + text[1:] if ' ' in text.partition('=')[0] else text}." for text in search.cautions()
+        ]
+        edges = list(search.scoring.stage.details.get("edges", ()))
+        at_an_edge = [f"The winner lies at an edge of what was searched in {', '.join(edges)}."] if edges else []
+        opening.blocks += [
+            *_lead(sentences[: _MAX_SENTENCES - 1], at_an_edge or cautions),
+            Text(search.command, "code"),
+        ]
+        scored.blocks += [*map(Text, sentences[_MAX_SENTENCES - 1 :]), *(Text(text, "warning") for text in cautions)]
+        scored.blocks.append(
+            tables.summary_table(fresh, "The winner and the defaults", "These are the figures to quote.")
+        )
+        scored.methods += methods.about_the_means(fresh)
+        scored.methods += methods.about_the_tests([fresh.samples.difference(*ids).p for _, *ids in search.pairs], "")
+        with _drawing(fresh) as envs:
+            scored.blocks += [env.drawing(choice._replace(name="fresh")) for env in envs for choice in env.curves()]
+            scored.blocks += _rules(fresh, envs)
+    else:
+        opening.blocks.append(
+            Text("The search has not ended, and luck flatters the first of what it has tried.", "warning")
+        )
+    with _drawing(tried) as envs:
+        rounds = search.progress(tried.samples)
+        shown = {}
+        for env in envs:
+            ids = tried.design.ids[tried.design.envs == env.env]
+            progress = Choice("progress", ids, [], "the search, round by round.")
+            shown[env.env] = progress if (rounds["env"] == env.env).sum() > 1 else env.answer
+            opening.blocks.append(env.drawing(shown[env.env]))
+        return [opening, scored, *_details(tried, envs, shown, [])]
+
+
+def _details(
+    analysis: Analysis, envs: list[FigureChoice], shown: Mapping[str, Choice], cautions: list[str]
+) -> list[Section]:
+    def drawn(env: FigureChoice, choices: Iterable[Choice]) -> list[Drawing]:
+        first = shown[env.env]
+        return [env.drawing(each) for each in choices if (each.kind, each.of) != (first.kind, first.of)]
+
+    summary = analysis.summary
+    table = Section("Configurations", methods=list(methods.about_the_means(analysis)))
+    table.blocks += [Text(text, "warning") for text in (*cautions[1:], *remarks(summary))]
+    note = " ".join(_about_the_table(analysis))
+    table.blocks.append(
+        tables.summary_table(analysis, "What the search tried" if analysis.search else "In their order", note)
+    )
+    if not envs:
+        return [table]
+    curves = Section("Learning curves")
+    matters = Section(
+        "What matters",
+        [Text(f"{env}: {sentence(rows)}") for env, rows in analysis.importance.groupby("env", sort=False)],
+    )
+    for env in envs:
+        curves.blocks += [] if analysis.search else drawn(env, env.curves())
+        matters.blocks += drawn(env, env.settings())
+    if len(others := summary.loc[summary["n"] > 0, "env"].unique()[len(envs) :]):
+        curves.blocks.append(Text(f"The page has no room for the figures of {some(others)}.", "note"))
+    if analysis.importance["share"].notna().any():
+        matters.blocks.append(tables.importance_table(analysis.importance))
+        matters.methods.append(
+            "The settings' shares of the variation are Sobol's indices over the values that were tried."
+        )
+    explore = Section("Explore", [explorer(analysis)])
+    if analysis.search:
+        return [matters, table, explore]
+    if 1 < len(analysis.design.factors.columns) <= _MAX_FACTORS:
+        with contextlib.suppress(InputError):  # the sweep is no full grid
+            matters.blocks.append(tables.effects_table(effects_of(analysis.samples)))
+    if len(best := held_out(analysis.samples).query("candidates > 2 and n > 1")):
+        table.blocks.append(tables.held_out_table(analysis, best))
+    table.methods += methods.about_the_tests(summary["p_holm"], "from the best, corrected for all pairs of its task")
+    return [table, curves, matters, _comparisons(analysis, envs), explore, Section("Rules", _rules(analysis, envs))]
+
+
+def _about_the_table(analysis: Analysis) -> Iterator[str]:
+    summary = analysis.summary
+    for name, rows in summary.groupby("metric", sort=False):
+        metric = metric_of(rows, name)
+        yield f"{name} is {metric.title.lower()}, and {metric.better or 'more'} is better."
+        yield from (reference.meaning for reference in references_beside(rows, name).values() if reference.meaning)
+    if analysis.is_numbered:
+        yield "Luck flatters the first rows, most of all those of few seeds."
+    if summary["n"].max() > 2:
+        yield "IQM is the mean of the middle half of the runs."
+
+
+def _comparisons(analysis: Analysis, envs: list[FigureChoice]) -> Section:
+    section, comparison = Section("Against the baseline"), analysis.comparison
+    if comparison["difference"].isna().all():
+        return section
+    compared = analysis.summary["config_id"].isin([*comparison["config_id"], *comparison["baseline_id"]])
+    if apart := int((~compared).sum()):
+        section.blocks.append(
+            Text(f"Not compared, for lack of a baseline in their task: {count(apart, 'configuration')}.", "note")
+        )
+    if not analysis.is_numbered:
+        section.blocks += [env.drawing(choice) for env in envs for choice in env.forest()]
+    section.blocks.append(tables.comparison_table(analysis))
+    section.methods += methods.about_the_tests(comparison["p"], "from a baseline, under Holm's correction")
+    rows = analysis.summary[analysis.summary["config_id"].isin(comparison["baseline_id"])]
+    rows = rows[(rows["sd"] > 0) & (rows["mean"].abs() > rows["sd"] / 100)].drop_duplicates("env", keep=False)
+    if needs := [f"{stats.seeds_needed(0.05 * row.mean, row.sd):,} in {row.env}" for row in rows.itertuples()]:
+        opening = "Seeds per configuration that find a change of 5% from the baseline four times in five, at its spread"
+        section.blocks.append(Text(f"{opening}: {', '.join(needs)}.", "note"))
     return section
 
 
-def claims_section(results: Results) -> Section:
-    """Judged afresh, because runs may have been added since the claims' file was written."""
-    section = Section("The papers' claims", "claims", facts=[f"{name}: {rule}" for name, rule in RULES.items()])
-    judged = claims.judge_claims(results)
-    section.drawings += paper_figures(results)
-    anchors = {}
-    for source in judged["source"].unique():
-        if found := re.fullmatch(r"(.+), Fig\. (\d+)", source):
-            by_name = [each for each in section.drawings if each.caption.startswith(f"{found[1]}'s Figure {found[2]}:")]
-            anchors[source] = f"figure-{by_name[0].name}" if by_name else ""
-    differing = judged[judged["verdict"] == DIFFERS]
-    order = np.lexsort((judged["verdict"] == NOT_TESTED, judged["verdict"] != DIFFERS))
-    section.tables.append(tables.claims_table(judged.take(order), anchors))
-    table = section.anchor_of(section.tables[0])
-    sentences = [
-        Sentence(
-            f"Differs: {row.claim} ({row.source}). Published: {row.published}. Ours: {number(row.ours)}.",
-            anchors.get(row.source) or table,
-            True,
-        )
-        for row in differing.itertuples()
-    ]
-    section.findings.append(
-        Finding(
-            section.title,
-            f"Of {len(judged)} claims: {tables.verdict_counts(judged)}.",
-            [*sentences, Sentence("Every claim has a verdict.", table)],
-        )
-    )
-    return section
+def _rules(analysis: Analysis, envs: list[FigureChoice]) -> list[Block]:
+    rows = analysis.summary[analysis.summary["env"].isin([env.env for env in envs])]
+    return [block for found in rules.rules_of(analysis, rows) for block in rules.blocks_of(found)]
 
 
-def _tables(analysis: Analysis) -> Iterator[Table]:
-    summary, runs, metric = analysis.summary, analysis.runs, analysis.metric
-    names = analysis.names if analysis.is_sampled else None
-    if analysis.search and analysis.search.scoring:
-        note = "The winner and the defaults, on seeds that chose nothing. Quote these figures."
-        yield tables.summary_table(analysis.fresh, {}, names)._replace(title="On fresh seeds", note=note)
-    shown = (
-        runs
-        if len(summary) <= tables.MAX_ROWS
-        else runs[runs["config_id"].isin(summary["config_id"][: tables.MAX_ROWS])]
-    )
-    robust = {name: stats.estimate(shown, metric, name) for name in ("median", "iqm") if summary["n"].max() > 2}
-    table = tables.summary_table(summary, robust, names)
-    yield table._replace(
-        note=table.note + " Luck flatters the first rows, most of all those of few seeds." * analysis.is_sampled
-    )
-    if len(analysis.comparison):
-        yield tables.comparison_table(analysis.comparison)
-    if not (analysis.search and analysis.search.scoring) and len(analysis.held_out):
-        yield tables.best_table(analysis.held_out, analysis.names)
-    if len(analysis.importance):
-        yield tables.importance_table(analysis.importance, analysis.is_logarithmic)
-    if 0 < len(sweep.factors(analysis.axes).columns) - 2 <= _MAX_FACTORS or runs["algorithm"].nunique() > 1:
-        try:
-            yield tables.effects_table(stats.effects(runs, metric))
-        except InputError:  # the sweep is no full grid
-            return
-
-
-def _add_figures(section: Section, analysis: Analysis, taken: set[str]) -> None:
-    def named(drawing: Drawing) -> Drawing:
-        stem = f"{file_name(*analysis.configs['env'].unique(), analysis.metric)}-{drawing.name}"
-        name = next(name for n in itertools.count(1) if (name := stem + f"-{n}" * (n > 1)) not in taken)
-        taken.add(name)
-        return drawing._replace(name=name, caption=f"{drawing.caption} {analysis.caveat}".strip())
-
-    choice = FigureChoice(analysis)
-    section.facts += _references(analysis) + _seeds_needed(analysis)
-    section.drawings += map(named, choice.drawings())
-    section.explorer = explorer(analysis, choice)
-    section.tables += _learning_speed(analysis, choice)
-    section.rules += [each._replace(drawing=each.drawing and named(each.drawing)) for each in rules_of(analysis)]
-
-
-def _learning_speed(analysis: Analysis, choice: FigureChoice) -> list[Table]:
-    curve = choice.main_curves[-1]
-    runs = analysis.runs[analysis.runs["config_id"].isin(choice.from_best_to_worst)]
-    if analysis.search or len(runs) > _MAX_RUNS_FOR_AREAS or (points := analysis.results.curves(runs, curve)).empty:
-        return []
-    areas = stats.estimate(stats.area_under_curve(points, runs), AREA + curve)
-    envs = pd.Index(areas["env"].unique()).get_indexer(areas["env"])
-    areas = areas.take(np.lexsort((areas["mean"] * (1 if is_cost(runs, AREA + curve) else -1), envs)))
-    return [tables.speed_table(areas, analysis.names, title_of(points, curve))]
-
-
-def _fixed_settings(configs: pd.DataFrame) -> list[str]:
-    """What all configurations of an algorithm, or of an environment, share where it is not a known default."""
-    owners: dict[str, list[str]] = {}
-    for owner, prefixes in (("algorithm", ("algorithm.", "budget.", "protocol")), ("env", ("env.",))):
-        for label, rows in sweep.settings_of(configs).groupby(owner, sort=False):
-            defaults = declared_by_row(rows[:1])[0].defaults
-            fixed = [
-                f"{name}={text_of(column.iloc[0])}"
-                for name, column in rows.dropna(axis="columns").items()
-                if name.startswith(prefixes) and column.nunique() == 1 and column.iloc[0] != defaults.get(name)
-            ]
-            if fixed or owner == "algorithm":
-                owners.setdefault(", ".join(fixed) or "the defaults", []).append(label)
-    return [f"Throughout, for {', '.join(labels)}: {fixed}." for fixed, labels in owners.items()]
-
-
-def _references(analysis: Analysis) -> list[str]:
-    meanings = {
-        "optimal_steps": "The shortest path assumes that the position is known.",
-        "attainable_steps": (
-            "Attainable is the best for an agent that sees only its neighbours, and remembers everything."
-        ),
-    }
-    shown = references_shown(analysis.summary) if analysis.metric.endswith("_steps") else {}
-    return [meaning for name, meaning in meanings.items() if name in shown]
-
-
-def _seeds_needed(analysis: Analysis) -> list[str]:
-    rows = analysis.summary[analysis.summary["config_id"].isin(analysis.baseline[1])].drop_duplicates("env", keep=False)
-    rows = rows[(rows["sd"] > 0) & (rows["mean"].abs() > rows["sd"] / 100)]
-    needs = [f"{stats.seeds_needed(0.05 * row.mean, row.sd):,} in {row.env}" for row in rows.itertuples()]
-    opening = "Seeds per configuration that find a change of 5% from the baseline four times in five, at its spread"
-    return [f"{opening}: {', '.join(needs)}."] * bool(needs)
+def _failures(results: Results) -> Section:
+    failed = results.outcomes[results.outcomes["status"] != "ok"]
+    if failed.empty:
+        return Section("")
+    return Section("Failed runs", [tables.failures_table(failed, results.design.envs + ": " + labels(results.design))])

@@ -2,13 +2,14 @@
 
 from .across_tasks.aggregates import aggregate_scores, performance_profiles, probability_of_improvement
 from .across_tasks.ranks import mean_ranks, rank_differences
-from .across_tasks.scores import normalized_scores, task_table
+from .across_tasks.scores import normalized_scores
 from .comparisons import best_configuration, compare, seeds_needed
 from .curves import area_under_curve, mean_curves, time_to_threshold
 from .estimates import estimate
 from .moves import move_strengths
 from .sensitivity.anova import effects, marginal_means
 from .sensitivity.importance import importance
+from .summary import task_table
 
 __all__ = [
     "aggregate_scores",

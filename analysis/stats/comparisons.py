@@ -3,205 +3,157 @@
 import bisect
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from lcs_core import InputError
-from lcs_core.arrays import Floats
 
-from ..frames import swept_settings as sweep
-from ..frames.declarations import plan_order
-from ..frames.metrics import is_cost, is_directed
+from ..frames.design import Design
+from ..frames.labels import labels
+from ..frames.metrics import metric_of
 from ..frames.reading import text_of
-from ..numerics.intervals import LEVEL, t_quantile, with_interval, with_reasons
-from .ranking import configuration_means, judge, ranked
-from .remarks import warn_about_the_metric
-from .samples import Sample, Samples, moments
+from ..frames.settings import group_numbers, matching
+from ..numerics.intervals import LEVEL, Difference, t_quantile
+from .ranking import step_down
+from .remarks import warn_if_undirected
+from .samples import Samples
 
 _MAX_SEEDS = 10**9
 
 
-class Difference(NamedTuple):
-    """One mean minus another, with Student's interval, Hedges' g and the two-sided p."""
-
-    paired: bool
-    difference: float
-    low: float = math.nan
-    high: float = math.nan
-    effect_size: float = math.nan
-    p: float = math.nan
-
-
-def difference(sample: Sample, baseline: Sample, level: float = LEVEL) -> Difference:
-    """Paired by seed if both have the same seeds, whose runs share random numbers. Otherwise Welch's test."""
-    (n, mean, sd), (m, base_mean, base_sd) = moments(sample.values), moments(baseline.values)
-    paired, gap = n > 0 and np.array_equal(sample.seeds, baseline.seeds), mean - base_mean
-    if min(n, m) < 2:
-        return Difference(paired, gap)
-    shares = sd**2 / n, base_sd**2 / m
-    error = moments(sample.values - baseline.values)[2] / math.sqrt(n) if paired else math.sqrt(sum(shares))
-    spread = math.sqrt(((n - 1) * sd**2 + (m - 1) * base_sd**2) / (n + m - 2))
-    # The pooled variance of paired runs has fewer degrees of freedom, by their correlation r: 2 (n - 1) / (1 + r²).
-    r = (sum(shares) - error**2) * n / (2 * sd * base_sd) if paired and sd * base_sd else 0.0
-    pooled = (n + m - 2) / (1 + r**2)
-    size = gap / spread * (1 - 3 / (4 * pooled - 1)) if spread and pooled > 1.001 else math.nan
-    if error == 0:
-        return Difference(paired, gap, gap, gap, size, float(gap == 0))
-    degrees = n - 1 if paired else sum(shares) ** 2 / (shares[0] ** 2 / (n - 1) + shares[1] ** 2 / (m - 1))
-    half = t_quantile(degrees, level) * error
-    return Difference(paired, gap, gap - half, gap + half, size, 2 * special.stdtr(degrees, -abs(gap) / error))
-
-
-def holm(p: Floats) -> Floats:
-    """Holm's correction: the least of n is multiplied by n, the next by n - 1, and none falls below an earlier one."""
-    order, corrected = np.argsort(p), np.empty(len(p))
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return corrected.clip(max=1)
-
-
 def compare(
-    runs: pd.DataFrame, baseline: Mapping[str, Any] | None = None, metric: str = "final_steps", *, level: float = LEVEL
+    runs: pd.DataFrame, baseline: Mapping[str, Any] | None = None, metric: str | None = None, *, level: float = LEVEL
 ) -> pd.DataFrame:
     """Compare each configuration with its baseline, in a row of its own.
 
     The baselines are the configurations with the settings in `baseline`, such as {"algorithm.tau": 0.1}, or else
-    the one in each environment that is nearest the defaults of its most swept algorithm. Each other configuration is
-    compared with the baseline in its environment that differs from it in the fewest settings, which `baseline` and
-    `baseline_id` name. A configuration without a value of the metric is a baseline only if no other can be.
+    the one in each task that is nearest the defaults of its most swept algorithm. Each other configuration is compared
+    with the baseline in its task that differs from it in the fewest settings, which `baseline` and `baseline_id` name.
+    Tasks are compared only where `baseline` names what tells them apart, as {"env.slip": 0} does.
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
         baseline: Settings that the baselines have, by column name.
-        metric: The column to describe.
+        metric: The column to describe. By default, each task's own.
         level: The share of intervals that hold the true value.
 
     Returns:
         The swept settings, `difference` with its interval `low` to `high`, Hedges' g as `effect_size`, `p`, `p_holm`,
         whether the test was `paired` by seed, and a `verdict`. That is "better" or "worse" ("lower" or "higher" for
-        a metric without a direction), "unclear", or "flattered" if the side that looks better has runs that failed,
-        have no value or were cut short, or falls short in what the metric needs. Where protocols differ,
-        `same_protocol` says whether the two sides were scored alike.
+        a metric without a direction), "unclear", or "flattered" if the side that looks better has runs that failed or
+        have no value, was cut short more often, or falls further short in what the metric needs.
 
     Raises:
         InputError: The frame has no such metric, or holds a run twice, or no configuration has the baseline's
             settings.
     """
-    samples = Samples.of(runs, metric)
-    has_values = pd.Series(samples.counts["n"].to_numpy() > 0, samples.axes.index)
-    is_baseline = baselines(runs, baseline, has_values).to_numpy()
-    partners = _partners(samples.axes, is_baseline, list(baseline or ()), has_values.to_numpy())
-    found = [difference(samples.each[row], samples.each[other], level) for row, other in partners.items()]
-    figures = pd.DataFrame(found, index=list(partners), columns=Difference._fields).astype(float)
-    figures["paired"] = figures["paired"].astype(bool)
-    widest = samples.bounds[1] - samples.bounds[0]
-    figures[["low", "high"]] = figures[["low", "high"]].clip(-widest, widest)
-    names, theirs = sweep.labels(samples.axes), list(partners.values())
-    if "env" in (baseline or ()):
-        names = samples.axes["env"] + ", " + names
+    return comparison_of(Samples.of(runs, metric, level=level), baseline or {})
+
+
+def comparison_of(samples: Samples, baseline: Mapping[str, Any]) -> pd.DataFrame:
+    design, n = samples.design, samples.means["n"]
+    partners = _partners(samples, baselines(design, baseline, n > 0), list(baseline))
+    names = design.envs + ", " + labels(design) if "env" in baseline else labels(design)
+    figures = pd.DataFrame([samples.difference(*pair) for pair in partners.items()], partners.index, Difference._fields)
+    figures = figures.astype(dict.fromkeys(Difference._fields, float) | {"no_interval": "str"})
     about = {
-        "metric": metric,
-        "label": names.to_numpy()[list(partners)],
-        "baseline": names.to_numpy()[theirs],
-        "baseline_id": names.index[theirs],
-        "baseline_n": samples.counts["n"].to_numpy()[theirs],
+        "n": n,
+        "label": names,
+        "baseline": partners.map(names),
+        "baseline_id": partners,
+        "baseline_n": partners.map(n),
+        "paired": pd.Series([samples.is_paired(*pair) for pair in partners.items()], partners.index, bool),
     }
-    figures = pd.DataFrame(about, index=figures.index).join(figures)
-    figures["p_holm"] = np.nan
-    if (tested := figures["p"].notna()).any():
-        figures.loc[tested, "p_holm"] = holm(figures.loc[tested, "p"].to_numpy())
-    figures["verdict"] = _verdicts(runs, metric, samples, figures, theirs, level)
-    if "protocol" in samples.axes:
-        protocols = samples.axes["protocol"].to_numpy()
-        figures["same_protocol"] = protocols[list(partners)] == protocols[theirs]
-    return samples.table(figures)
+    table = pd.DataFrame(about, partners.index).join(figures).assign(p_holm=np.nan, level=samples.level)
+    p = table["p"].dropna()
+    table.loc[p.index, "p_holm"] = step_down(p.to_numpy(), np.arange(len(p), 0, -1))
+    return samples.table(table.assign(verdict=_verdicts(samples, table)))
 
 
-def _verdicts(
-    runs: pd.DataFrame, metric: str, samples: Samples, figures: pd.DataFrame, theirs: list[int], level: float
-) -> Any:
-    table = configuration_means(judge(runs, metric), runs["config_id"]).loc[samples.axes.index]
-    is_ahead = ((figures["difference"] < 0) == is_cost(runs, metric)).to_numpy()
-    leader, other = np.where(is_ahead, [figures.index, theirs], [theirs, figures.index]).astype(int)
-    short = table["shortfall"].to_numpy()
-    is_flattered = ~samples.is_sound[leader] | (short[leader] > short[other])
-    words = np.where(figures["difference"] < 0, "lower", "higher")
-    if is_directed(runs, metric):
-        words = np.where(is_ahead, "better", "worse")
-    is_unclear = ~(figures["p_holm"] < 1 - level)
-    return np.select([figures["difference"].isna(), is_flattered, is_unclear], ["", "flattered", "unclear"], words)
+def _verdicts(samples: Samples, table: pd.DataFrame) -> Any:
+    is_ahead = (table["difference"] * samples.signs[table.index] < 0).to_numpy()
+    sides = np.array([table.index, table["baseline_id"]], object)
+    leader, other = (samples.places.loc[ids] for ids in np.where(is_ahead, sides, sides[::-1]))
+    is_flattered = (leader[["cut", "shortfall"]].to_numpy() > other[["cut", "shortfall"]].to_numpy()).any(axis=1)
+    directed = [name for name in samples.metrics.unique() if metric_of(samples.design.configs, name).better]
+    words = np.where(
+        samples.metrics[table.index].isin(directed),
+        np.where(is_ahead, "better", "worse"),
+        np.where(table["difference"] < 0, "lower", "higher"),
+    )
+    causes = [table["difference"].isna(), ~(table["p_holm"] < 1 - samples.level), is_flattered | (leader["lost"] > 0)]
+    return np.select([np.asarray(cause) for cause in causes], ["", "unclear", "flattered"], words)
 
 
-def baselines(
-    frame: pd.DataFrame, baseline: Mapping[str, Any] | None, has_values: pd.Series | None = None
-) -> pd.Series:
-    """Whether each configuration is a baseline, by config_id. By default, one that `has_values` is chosen."""
-    if baseline:
-        found = sweep.matching(sweep.settings_of(frame), baseline)
+def baselines(design: Design, wanted: Mapping[str, Any], has_values: pd.Series) -> pd.Series:
+    """Whether each configuration is a baseline. By default, one that has values is chosen if there is one."""
+    if wanted:
+        found = matching(design.settings, wanted)
         if not found.any():
-            wanted = " and ".join(f"{name}={text_of(value)}" for name, value in baseline.items())
-            raise InputError(f"No configuration has {wanted} together")
+            settings = " and ".join(f"{name}={text_of(value)}" for name, value in wanted.items())
+            raise InputError(f"No configuration has {settings} together")
         return found
-    axes = sweep.swept(frame)
-    tasks = sweep.group_numbers(axes, sweep.task_columns(axes))
-    usable = pd.Series(True, axes.index) if has_values is None else has_values[axes.index]
     # An algorithm without parameters would always be the nearest, so the most swept one goes first.
-    algorithms = axes.get("algorithm", tasks)
-    sizes = usable.groupby([tasks, algorithms]).transform("sum")
-    asked = plan_order(axes).groupby([tasks, algorithms]).transform("min")
-    order = np.lexsort((sweep.precedence(axes), asked, -sizes, ~usable))
-    return pd.Series(axes.index.isin(tasks.take(order).drop_duplicates().index), index=axes.index)
+    kinds = [design.tasks, design.axes.get("algorithm", design.tasks)]
+    sizes, asked = has_values.groupby(kinds).transform("sum"), design.plan_order.groupby(kinds).transform("min")
+    order = np.lexsort((design.precedence, asked, -sizes, ~has_values))
+    return pd.Series(design.ids.isin(design.tasks.take(order).drop_duplicates().index), index=design.ids)
 
 
-def _partners(axes: pd.DataFrame, is_baseline: Any, named: list[str], has_values: Any) -> dict[int, int]:
-    """By position. An environment's setting that the baseline names, such as env.slip=0, may differ in a pair."""
-    named = [*named, *(sweep.task_columns(axes) if "env_option" in named else ())]
-    tasks = sweep.group_numbers(axes, [name for name in sweep.task_columns(axes) if name not in named]).to_numpy()
-    columns = sweep.factors(axes).items()
-    codes = np.column_stack([np.zeros(len(axes), int), *(column.factorize()[0] for _, column in columns)])
-    order = np.argsort(sweep.precedence(axes).to_numpy())
-    partners = {}
+def _partners(samples: Samples, is_baseline: pd.Series, named: list[str]) -> pd.Series:
+    """Each one's baseline. What follows from a setting that is named, as a protocol's parameters do, may differ too."""
+    design, has_values = samples.design, samples.means["n"].to_numpy() > 0
+    free = tuple(name.removesuffix("_option") for name in named)
+    held = [name for name in design.task_columns if name not in free and name.partition(".")[0] not in free]
+    held += [name for name in design.task_columns if name.startswith("env.") and "env" in named and name not in free]
+    tasks = group_numbers(design.axes.assign(metric=samples.metrics), [*held, "metric"]).to_numpy()
+    codes = np.column_stack([tasks, *(column.factorize()[0] for _, column in design.factors.items())])
+    order, partners = np.argsort(design.precedence.to_numpy()), {}
     for task in np.unique(tasks[is_baseline]):
-        candidates = order[(is_baseline & (tasks == task))[order]]
+        candidates = order[(is_baseline.to_numpy() & (tasks == task))[order]]
         if has_values[candidates].any():
             candidates = candidates[has_values[candidates]]
-        theirs = codes[candidates]
         for row in np.flatnonzero(~is_baseline & (tasks == task)):
-            partners[int(row)] = int(candidates[(theirs != codes[row]).sum(axis=1).argmin()])
-    return dict(sorted(partners.items()))
+            partners[row] = candidates[(codes[candidates] != codes[row]).sum(axis=1).argmin()]
+    rows = sorted(partners)
+    return pd.Series(design.ids[[partners[row] for row in rows]], design.ids[rows])
 
 
 def best_configuration(
-    runs: pd.DataFrame, metric: str = "final_steps", *, lower_is_better: bool | None = None, level: float = LEVEL
+    runs: pd.DataFrame, metric: str | None = None, *, lower_is_better: bool | None = None, level: float = LEVEL
 ) -> pd.DataFrame:
-    """A row per environment: the configuration that is best on the even seeds, and its score on the odd ones.
+    """A row per task: the configuration that is best on the even seeds, and its score on the odd ones.
 
     The best of many means is flattered by luck. `chosen_n` and `chosen_mean` are from the seeds that chose; n,
-    mean, sd, low and high are from the others, and are free of that luck. The order is that of `summarize`: a run of
-    any seed that failed, has no value or was cut short counts against its configuration first. `tied` counts the
-    others that are exactly as good; of those, the one nearest the defaults is given.
+    mean, sd, low and high are from the others, and are free of that luck. The `candidates` are those that have a rank
+    in `summarize` and have solved the task, so a task without one has no row. `tied` counts the others that are exactly
+    as good; of those, the one nearest the defaults is given.
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
-        metric: The column to rank by.
+        metric: The column to rank by. By default, each task's own.
         lower_is_better: By default, the metric's declared direction. A warning says if it has none.
         level: The share of intervals that hold the true value.
 
     Raises:
         InputError: The frame has no such metric, or holds a run twice.
     """
-    samples = Samples.of(runs, metric)
-    warn_about_the_metric(runs, metric, runs[metric], lower_is_better is not None)
-    choosing = samples.moments(0)[["n", "mean"]].add_prefix("chosen_")
-    halves = choosing.join(samples.moments(1)).set_axis(samples.axes.index)
-    table = configuration_means(judge(runs, metric, lower_is_better), runs["config_id"], scoring=runs["seed"] % 2 == 0)
-    order = ranked(table, samples.axes[halves["chosen_n"] > 0])
-    order.insert(0, "candidates", order.groupby("task")["task"].transform("size"))
-    best = order.drop_duplicates("task")[["candidates", "tied"]].join(halves)
-    best = with_reasons(with_interval(best.set_axis(samples.axes.index.get_indexer(best.index)), level, samples.bounds))
-    return samples.table(best.drop(columns="n")).assign(n=best["n"].to_numpy())
+    samples = Samples.of(runs, metric, lower_is_better=lower_is_better, level=level)
+    warn_if_undirected(samples.design.configs, samples.metrics)
+    return held_out(samples)
+
+
+def held_out(samples: Samples) -> pd.DataFrame:
+    may_win = (samples.places["is_ranked"] & samples.places["is_solved"])[samples.design.ids].to_numpy()
+    is_even = samples.judged["seed"] % 2 == 0
+    even = samples.where(is_even & may_win[samples.judged["position"]])
+    order = even.places[even.places["is_ranked"]]
+    best = order.assign(candidates=order.groupby("task")["task"].transform("size")).drop_duplicates("task")
+    halves = even.means[["n", "mean"]].add_prefix("chosen_").join(samples.where(~is_even).means)
+    return samples.table(best[["candidates", "tied"]].join(halves))
 
 
 def seeds_needed(difference: float, sd: float, *, paired: bool = False, power: float = 0.8, alpha: float = 0.05) -> int:
@@ -224,7 +176,7 @@ def seeds_needed(difference: float, sd: float, *, paired: bool = False, power: f
     def is_enough(n: int) -> bool:
         degrees, shift = groups * (n - 1), abs(difference) / sd * math.sqrt(n / groups)
         critical = t_quantile(degrees, 1 - alpha)
-        return not special.nctdtr(degrees, [-shift, shift], -critical).sum() < power
+        return not scipy.special.nctdtr(degrees, [-shift, shift], -critical).sum() < power
 
     needed = bisect.bisect_left(range(_MAX_SEEDS + 1), True, lo=2, key=is_enough)
     if needed > _MAX_SEEDS:

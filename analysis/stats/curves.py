@@ -5,13 +5,14 @@ import pandas as pd
 
 from lcs_core import InputError
 
-from ..frames.bands import with_bands
-from ..frames.metrics import AREA, is_cost
+from ..frames.curves import Points, mean_points
+from ..frames.declarations import DECLARATIONS
+from ..frames.design import Design
+from ..frames.metrics import is_cost
+from ..frames.results import KEY
 from ..numerics.intervals import LEVEL
-from .remarks import warn_about_the_metric
-
-_RUN = ["config_id", "seed"]
-_POINT = ["config_id", "curve", "axis", "point"]
+from . import derived
+from .remarks import warn_if_undirected
 
 
 def mean_curves(curves: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
@@ -27,10 +28,7 @@ def mean_curves(curves: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
     Raises:
         InputError: `level` is not between 0 and 1.
     """
-    points = curves.sort_values("x", kind="stable")
-    by_point = points.assign(point=points.groupby([*_RUN, "curve"], sort=False).cumcount()).groupby(_POINT)
-    moments = by_point.agg(x=("x", "max"), n=("value", "count"), mean=("value", "mean"), sd=("value", "std"))
-    return with_bands(moments.astype({"x": "int64"}).reset_index().drop(columns="point"), level)
+    return mean_points([Points.of_frame(curves)], Design(curves).configs, level)
 
 
 def time_to_threshold(
@@ -43,9 +41,8 @@ def time_to_threshold(
 ) -> pd.DataFrame:
     """`runs`, with whether each one's curve `reached` the threshold, and the `time` (the x) at which it first did.
 
-    With `stay`, the time is that from which it never fell back. The time of a run that did not get there is
-    infinite, also where no episode ended to give it a point, so that a median over all runs stays right and no mean
-    quietly drops the slowest. A failed run has no time. `curves` must be those of all the `runs`.
+    The time of a run that did not get there is infinite, also where no episode ended to give it a point, so that a
+    median over all runs stays right and no mean quietly drops the slowest. A failed run has no time.
 
     Args:
         curves: One curve of each of the runs, from `Results.curves`.
@@ -57,21 +54,17 @@ def time_to_threshold(
     Raises:
         InputError: `curves` holds more than one curve's name, or none.
     """
-    name = _only_name(curves)
-    warn_about_the_metric(curves, name, curves["value"], lower_is_better is not None)
-    falls = is_cost(curves, name) if lower_is_better is None else lower_is_better
-    good = curves["value"] <= threshold if falls else curves["value"] >= threshold
-    x, run = curves["x"].astype(float), [curves[column] for column in _RUN]
-    if stay:
-        good &= x > x.mask(good, -np.inf).groupby(run).transform("max")
-    times = x.where(good, np.inf).groupby(run, sort=False).min().rename("time").reset_index()
-    times = runs.drop(columns=["time", "reached"], errors="ignore").merge(times, on=_RUN, how="left")
-    time = (
-        times["time"].fillna(np.inf).where(times["status"] == "ok")
-        if "status" in times
-        else times["time"].fillna(np.inf)
-    )
-    return times.assign(time=time, reached=np.isfinite(time))
+    name, points = _only_name(curves), Points.of_frame(curves)
+    if lower_is_better is None:
+        declaring = runs if DECLARATIONS in runs else curves
+        warn_if_undirected(declaring, [name])
+        lower_is_better = is_cost(declaring, name)
+    times = points.curves[KEY].assign(time=derived.times(points, threshold, lower_is_better, stay))
+    table = runs.drop(columns=["time", "reached"], errors="ignore").merge(times, on=KEY, how="left")
+    time = table["time"].fillna(np.inf)
+    if "status" in table:
+        time = time.where(table["status"] == "ok")
+    return table.assign(time=time, reached=np.isfinite(time))
 
 
 def area_under_curve(curves: pd.DataFrame, runs: pd.DataFrame, *, until: float | None = None) -> pd.DataFrame:
@@ -88,16 +81,13 @@ def area_under_curve(curves: pd.DataFrame, runs: pd.DataFrame, *, until: float |
     Raises:
         InputError: `curves` holds more than one curve's name, or none, or `until` is not above 0.
     """
-    column = AREA + _only_name(curves)
+    column, points = f"area_{_only_name(curves)}", Points.of_frame(curves.merge(runs[KEY]))
     if until is not None and not until > 0:
         raise InputError(f"until must be above 0, not {until}")
-    points = curves.merge(runs[_RUN].assign(env=runs.get("env", ""))).sort_values([*_RUN, "x"])
-    x, ends = points["x"], points.groupby(_RUN)["x"].transform("max")
-    limit = ends.groupby(points["env"]).transform("min") if until is None else until
-    width = np.minimum(x, limit) - np.minimum(points.groupby(_RUN)["x"].shift(fill_value=0), limit)
-    parts = (points["value"] * width / limit).where(width > 0, 0).where(ends >= limit)
-    areas = parts.groupby([points[name] for name in _RUN]).sum(skipna=False).rename(column).reset_index()
-    return runs.drop(columns=column, errors="ignore").merge(areas, on=_RUN, how="left")
+    envs = points.curves["config_id"].map(Design(runs).envs)
+    shortest = pd.Series(derived.ends(points)).groupby(envs).transform("min").to_numpy()
+    areas = points.curves[KEY].assign(**{column: derived.areas(points, shortest if until is None else until)})
+    return runs.drop(columns=column, errors="ignore").merge(areas, on=KEY, how="left")
 
 
 def _only_name(curves: pd.DataFrame) -> str:

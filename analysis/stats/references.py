@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from lcs_core import GridWorld
 from lcs_core.abilities import EnvironmentAbilities
 from lcs_core.declarations import ENGINE_REFERENCES, Declarations, Reference
 from lcs_core.envs.task import WITHIN_LIMIT
@@ -98,18 +97,3 @@ def _under_the_limit(
         if not math.isclose(found, value, rel_tol=1e-6):
             changed[name] = found
     return changed
-
-
-def under_the_limit(table: pd.DataFrame, configs: pd.DataFrame, cells_of: Callable[[str], str | None]) -> pd.DataFrame:
-    """`table` has the references of `configs`, row for row."""
-    cap, names = "budget.max_episode_steps", [name for name in ENGINE_REFERENCES if name in table]
-    if cap not in configs:
-        return table
-    rows = configs.reindex(columns=["config_id", "env", "env.slip", cap]).fillna({"env.slip": 0}).set_axis(table.index)
-    table = table.copy()
-    for (_, slip, limit), group in rows.groupby(["env", "env.slip", cap]):
-        cells, figures = cells_of(group["config_id"].iloc[0]), _known(table.loc[group.index, names].max().to_dict())
-        within = functools.partial(GridWorld(cells, slip=slip).references_within, int(limit)) if cells else dict
-        for name, value in _under_the_limit(figures, ENGINE_REFERENCES, limit, within).items():
-            table.loc[group.index, name] = value
-    return table

@@ -1,103 +1,88 @@
-"""What a reader of a summary must be told, in the same words in the terminal, in the report and as a warning."""
+"""What a reader of a summary must be told, in the same words in the terminal, in exports and in the report."""
 
 import warnings
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
 from lcs_core.errors import count
-from lcs_core.spaces import FULL_REWARD
 
-from ..frames import swept_settings as sweep
-from ..frames.metrics import bounds_of, is_cost, is_directed
-from ..frames.reading import number
+from ..frames.design import Design
+from ..frames.labels import task_names
+from ..frames.metrics import metric_of
+from ..frames.reading import number, percent, some
+from ..numerics.intervals import LEVEL
+from . import ranking
 
-UNSOUND = {"failed": "failed", "undefined": "have no value", "cut_short": "were cut short"}
-
-_MAX_NAMED = 3
-_SUSPECT_ACCURACY = 0.01
-
-
-def about_the_metric(frame: pd.DataFrame, metric: str, values: pd.Series, is_told: bool = False) -> list[str]:
-    """Doubts about what the `values` mean. `is_told` says that the caller was given the direction."""
-    found = []
-    if not is_told and not is_directed(frame, metric):
-        assumed = "less" if is_cost(frame, metric) else "more"
-        found.append(
-            f"No component declares whether less or more {metric} is better, so {assumed} is assumed. "
-            "Declare it with lcs_core.Metric, or give lower_is_better in Python."
-        )
-    low, high = bounds_of(frame, metric)
-    greatest = values.groupby(frame["env"]).max() if "env" in frame else pd.Series([values.max()])
-    is_outside = values.min() < low or values.max() > high
-    if metric.endswith("_accuracy") and (is_outside or greatest.between(0, _SUSPECT_ACCURACY, "right").any()):
-        found.append(
-            f"{metric} is the mean reward over {FULL_REWARD:g}, and here it looks as if a right answer earned another "
-            f'reward. Pay {FULL_REWARD:g} for a right answer and 0 for a wrong one, or set measure = "return".'
-        )
-    return found
+AT_LEAST, AT_MOST = "≥", "≤"
 
 
-def warn_about_the_metric(frame: pd.DataFrame, metric: str, values: pd.Series, is_told: bool) -> None:
-    for doubt in about_the_metric(frame, metric, values, is_told):
-        warnings.warn(doubt, stacklevel=3)
+def mean_texts(summary: pd.DataFrame) -> list[str]:
+    """A mean that counts runs which were cut short is only a bound, and is marked as one."""
+    signs = (AT_LEAST if mean > 0 else AT_MOST for mean in summary["mean"])
+    marks = (sign if cut else "" for sign, cut in zip(signs, summary["cut_short"], strict=True))
+    return [mark + number(mean) for mark, mean in zip(marks, summary["mean"], strict=True)]
+
+
+def undirected(frame: pd.DataFrame, metrics: Iterable[str]) -> list[str]:
+    return [
+        f"No component declares whether less or more {name} is better, so more is assumed. "
+        "Declare it with lcs_core.Metric, or give lower_is_better in Python."
+        for name in dict.fromkeys(metrics)
+        if not metric_of(frame, name).better
+    ]
+
+
+def warn_if_undirected(frame: pd.DataFrame, metrics: Iterable[str]) -> None:
+    for sentence in undirected(frame, metrics):
+        warnings.warn(sentence, stacklevel=3)
 
 
 def remarks(summary: pd.DataFrame) -> list[str]:
     """Whole sentences about a table of `summarize`."""
-    found = [
-        doubt for metric, rows in summary.groupby("metric") for doubt in about_the_metric(rows, metric, rows["mean"])
-    ]
-    return found + _unsound(summary) + _ties(summary) + protocol_remarks(summary) + _without_interval(summary)
+    rows = summary.assign(task=summary["config_id"].map(task_names(Design(summary))))
+    return [*undirected(rows, rows["metric"]), *_about_values(rows), *_about_ranks(rows)]
 
 
-def _unsound(summary: pd.DataFrame) -> list[str]:
-    found = []
-    if cut := int(summary["cut_short"].sum()):
-        found.append(
-            f"Truncated episodes flatter {count(cut, 'run')} (cut short), which can make a mean look better than it is."
-        )
-    contested = summary[_tasks(summary).duplicated(keep=False)]
-    is_unsound = contested[[*UNSOUND, "missing"]].any(axis="columns")
-    if is_unsound.any():
-        found.append(
-            "A configuration with failed, undefined, cut-short or missing runs ranks after those without, "
-            "whatever its mean."
-        )
-    if len(leaders := contested[is_unsound & (contested["rank"] == 1)]):
-        found.append(f"Every configuration has such runs in {some(leaders['env'])}, so none is shown to be the best.")
-    return found
+def _about_values(rows: pd.DataFrame) -> Iterator[str]:
+    for name, own in rows.groupby("metric"):
+        metric = metric_of(own, name)
+        if (
+            metric.high is not None
+            and metric.low is not None
+            and not own["mean"].dropna().between(metric.low, metric.high).all()
+        ):
+            yield f"{name} is declared to lie from {metric.low:g} to {metric.high:g}, and here it does not."
+        if metric.needs in own and (own[metric.needs].dropna() != metric_of(own, str(metric.needs)).best).any():
+            yield f"Some configurations fall short in {metric.needs}, which flatters {name} and is ranked first."
+    if cut := int(rows["cut_short"].sum()):
+        signs = " or ".join(sorted({text[0] for text in mean_texts(rows[rows["cut_short"] > 0])}))
+        yield f"{signs} marks a mean that is only a bound, since {count(cut, 'run')} had episodes cut short."
+    if reasons := sorted(set(rows.loc[rows["n"] > 0, "no_interval"]) - {""}):
+        yield f"No interval is given where {', or '.join(reasons).replace('fewer', 'there are fewer')}."
 
 
-def _ties(summary: pd.DataFrame) -> list[str]:
-    tied = summary[(summary["rank"] == 1) & (summary["tied"] > 0) & (summary["n"] > 0)]
-    firsts = tied[~_tasks(tied).duplicated()]
-    places = [f"{row.env} ({row.tied + 1:,} at {number(row.mean)})" for row in firsts.itertuples()]
-    return [f"Configurations are tied for the first place in {some(pd.Series(places))}."] if places else []
+def _about_ranks(rows: pd.DataFrame) -> Iterator[str]:
+    if unranked := int(((rows["rivals"] > 0) & rows["rank"].isna()).sum()):
+        verb = "has" if unranked == 1 else "have"
+        yield f"{count(unranked, 'configuration')} {verb} no rank, for failed, undefined or missing runs."
+    is_unsolved = ~(rows["solved"] & (rows["n"] > 0)).groupby(rows["task"]).transform("any") & ~rows["solved"]
+    if is_unsolved.any():
+        yield f"Nothing solved {some(rows.loc[is_unsolved, 'task'], '; ')}, so no configuration is the best there."
+    tied = rows[rows["rank"].isin([1]) & (rows["tied"] > 0) & rows["solved"]].drop_duplicates("task")
+    if len(tied):
+        places = (f"{row.task} ({row.tied + 1:,} at {number(row.mean)})" for row in tied.itertuples())
+        yield f"Configurations are tied for the first place in {some(places, '; ')}."
+    if (split := rows.groupby("env")["task"].transform("nunique") > 1).any():
+        yield f"Configurations are ranked only within their task: {some(rows.loc[split, 'task'], '; ')}."
 
 
-def protocol_remarks(summary: pd.DataFrame) -> list[str]:
-    if "protocol" not in summary:
-        return []
-    mixed = summary[summary.groupby(_tasks(summary))["protocol"].transform("nunique") > 1]
-    sentence = (
-        f"In {some(mixed['env'])}, configurations are scored under different protocols ({some(mixed['protocol'])}). "
-        "A score without exploration is not like one with it."
-    )
-    return [sentence] * (not mixed.empty)
-
-
-def _without_interval(summary: pd.DataFrame) -> list[str]:
-    reasons = sorted(set(summary.loc[summary["n"] > 0, "no_interval"]) - {""})
-    wording = {"fewer than 2 runs": "there is only one run"}
-    return [f"No interval is given where {', or '.join(wording.get(each, each) for each in reasons)}."] * bool(reasons)
-
-
-def _tasks(summary: pd.DataFrame) -> pd.Series:
-    return sweep.group_numbers(summary, sweep.task_columns(summary))
-
-
-def some(names: pd.Series, between: str = ", ") -> str:
-    """The first few, and a count of the rest."""
-    distinct = names.unique().tolist()
-    rest = f" and {len(distinct) - _MAX_NAMED:,} more" if len(distinct) > _MAX_NAMED else ""
-    return between.join(distinct[:_MAX_NAMED]) + rest
+def about_the_marks(table: pd.DataFrame, second_mark: str) -> list[str]:
+    """The key to a table of tasks by methods, for the marks that it has."""
+    close = f"not distinguishable from the best, by t tests at {percent(1 - LEVEL)} corrected for all pairs of its task"
+    meanings = {
+        ranking.BEST: "Bold: the best of its task.",
+        ranking.CLOSE: f"{second_mark}: {close if table['p_holm'].notna().any() else 'too few runs for a test'}.",
+        ranking.UNRANKED: "† Some runs failed, are missing or have no value.",
+    }
+    return [meaning for standing, meaning in meanings.items() if standing in set(table["standing"])]

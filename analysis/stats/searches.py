@@ -1,5 +1,8 @@
 """A search as its stages record it. The terminal, the report and best.yaml all take its winner and scores from here."""
 
+import json
+import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,14 +16,11 @@ from lcs_core.store.reader import StoredStage
 from lcs_core.store.schema import Planned
 from lcs_core.store.stages import Role
 
-from ..frames import swept_settings as sweep
-from ..frames.metrics import is_cost, own_metrics
-from ..frames.reading import text_of
+from ..frames.labels import task_names
+from ..frames.metrics import is_cost
 from ..frames.results import Results
-from .comparisons import difference
-from .ranking import configuration_means, judge
 from .samples import Samples
-from .summary import summary_of
+from .summary import samples_of
 
 _TROUBLES = {"failed": "failed", "undefined": "gave no value", "cut_short": "had truncated episodes that flatter"}
 
@@ -36,20 +36,26 @@ class Task(NamedTuple):
 
 def searches_in(results: Results) -> list["Search"]:
     """Oldest first."""
-    return [Search(name, stages, _runs_of(results, stages)) for name, stages in results.store.searches().items()]
+    return [Search(name, stages, results.of_stages(stages)) for name, stages in results.store.searches().items()]
 
 
 def sweeps_in(results: Results) -> Results | None:
-    """The runs that sweeps asked for, as one sweep that has grown. None if there were only searches."""
+    """What sweeps asked for and what studies scored, as one sweep that has grown. None if there were only searches."""
     stages = results.store.stages()
-    if not any(stored.stage.search for stored in stages):
+    own = [stored for stored in stages if not stored.stage.search and stored.stage.role in ("sweep", "scoring")]
+    if not any(stored.stage.search or stored.stage.study for stored in stages):
         return results
-    sweeps = [stored for stored in stages if stored.stage.role == "sweep"]
-    return _runs_of(results, sweeps) if sweeps else None
+    return results.of_stages(own) if own else None
 
 
-def _runs_of(results: Results, stages: list[StoredStage]) -> Results:
-    return results.only(config for stored in stages for config in stored.configs)
+def against_the_defaults(samples: Samples, winner: str, defaults: str) -> str:
+    """What is to be said of a winner, as the end of a sentence. Empty if there are too few runs for a test."""
+    gap = samples.difference(winner, defaults)
+    if not samples.places.at[winner, "is_solved"]:
+        return "has not solved the task"
+    if gap.p < 1 - samples.level:
+        return f"is {'better' if gap.difference * samples.signs[winner] < 0 else 'worse'} than the defaults"
+    return "" if np.isnan(gap.p) else "cannot be told from the defaults"
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,9 @@ class Search:
     def with_role(self, *roles: Role) -> list[StoredStage]:
         return [stored for stored in self.stages if stored.stage.role in roles]
 
+    def runs_of(self, *stages: StoredStage) -> Results:
+        return self.results.of_stages(stages)
+
     @property
     def defaults(self) -> list[Planned]:
         """The pilot's configurations, task by task."""
@@ -70,17 +79,12 @@ class Search:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        ids, goals = [config.config_id for config in self.defaults], self.stages[-1].stage.goals
-        configs = self.results.configs.set_index("config_id", drop=False).loc[ids].reset_index(drop=True)
-        varying = [name for name in sweep.swept(configs) if name.startswith("env.")]
-        found = []
-        for number, (row, own) in enumerate(zip(configs.to_dict("records"), own_metrics(configs), strict=True)):
-            metric, better = goals[number % len(goals)]
-            metric = metric or own
-            settings = [f"{name.removeprefix('env.')}={text_of(row[name])}" for name in varying if pd.notna(row[name])]
-            is_less = better == "less" if better else is_cost(configs, metric)
-            found.append(Task(" ".join([row["env"], *settings]), row["env"], metric, is_less))
-        return found
+        design = self.results.only(self.defaults).design
+        names, metrics = task_names(design), design.own_metrics
+        return [
+            Task(names[name], design.envs[name], metrics[name], is_cost(design.configs.loc[[name]], metrics[name]))
+            for name in (config.config_id for config in self.defaults)
+        ]
 
     @cached_property
     def scoring(self) -> StoredStage | None:
@@ -98,17 +102,41 @@ class Search:
         return self.scoring.configs[: len(self.defaults)] if self.scoring else []
 
     @property
+    def pairs(self) -> list[tuple[Task, str, str]]:
+        """Each task, with the config_ids of the winner and of the defaults."""
+        sides = zip(self.tasks, self.winner, self.defaults, strict=False)
+        return [(task, winner.config_id, defaults.config_id) for task, winner, defaults in sides]
+
+    @property
     def best(self) -> dict[str, Any]:
         """The winner's searched parameters."""
         return dict(self.scoring.stage.details["settings"][0]) if self.scoring else {}
 
-    @cached_property
-    def limit_keys(self) -> list[str]:
-        """The settings that the search added to stop slow runs. They are no settings of a candidate."""
-        return ["budget.steps"] if any(stored.stage.details["budget"] for stored in self.stages) else []
+    @property
+    def space(self) -> dict[str, str]:
+        """What was searched, by key. A search that has no winner has not recorded it."""
+        return dict((self.scoring and self.scoring.stage.details.get("space")) or dict.fromkeys(self.best, ""))
 
-    def runs_of(self, *stages: StoredStage) -> Results:
-        return _runs_of(self.results, list(stages))
+    @property
+    def command(self) -> str:
+        """The `lcs run` that scores the winner: the search's own overrides, with a value for each searched key."""
+        assert self.scoring
+        details, winner = self.scoring.stage.details, self.winner[0]
+        values = {key: value_in(winner, key) for key in self.space} | self.best
+        typed = {text.lstrip("+~").partition("=")[0]: text for text in details["overrides"]}
+        kept = [
+            text for key, text in typed.items() if key not in values and not re.match(r"search\b|cluster\b|out$", key)
+        ]
+        kept += [f"{key}={_typed(value)}" for key, value in values.items()]
+        if "seeds" not in typed:
+            kept.append(f"seeds={winner.seeds.count}")
+        folder = ["--config-dir", details["config_dir"]] if details.get("config_dir") else []
+        return shlex.join(["lcs", "run", *folder, *kept])
+
+    @cached_property
+    def tried(self) -> Results:
+        """The runs that chose the winner."""
+        return self.runs_of(*(self.with_role("round", "race") or self.stages[:1]))
 
     @cached_property
     def fresh(self) -> Results:
@@ -116,34 +144,35 @@ class Search:
         return self.runs_of(*filter(None, [self.scoring]))
 
     @cached_property
+    def samples(self) -> Samples:
+        """Those of `fresh`."""
+        return samples_of(self.fresh)[1]
+
+    @cached_property
     def scores(self) -> pd.DataFrame:
         """For each task, a row of the winner, of the defaults, and of the winner less the defaults, seed by seed."""
-        rows, fresh = [], self.fresh
-        for task, *pair in zip(self.tasks, self.winner, self.defaults, strict=False):
-            ids, runs = [config.config_id for config in pair], _with_column(fresh.runs, task.metric)
-            summary = summary_of(fresh.configs, runs, task.metric).set_index("config_id").loc[ids]
-            for name, row in zip(("winner", "defaults"), summary.itertuples(), strict=True):
+        rows = []
+        for task, *ids in self.pairs:
+            means, gap = self.samples.means.loc[ids], self.samples.difference(*ids)
+            for name, row in zip(("winner", "defaults"), means.itertuples(), strict=True):
                 rows.append((task.name, name, task.metric, row.n, row.mean, row.low, row.high))
-            samples = Samples.of(runs, task.metric)
-            winner, defaults = (samples.each[position] for position in samples.axes.index.get_indexer(ids))
-            gap, pairs = difference(winner, defaults), len(np.intersect1d(winner.seeds, defaults.seeds))
-            ends = (gap.low, gap.high) if gap.low < gap.high else (np.nan, np.nan)
-            rows.append((task.name, "difference", task.metric, pairs, gap.difference, *ends))
+            rows.append((task.name, "difference", task.metric, means["n"].min(), *gap[:3]))
         return pd.DataFrame(rows, columns=["env", "of", "metric", "n", "mean", "low", "high"])
 
-    def progress(self, metric: str, lower_is_better: bool) -> pd.DataFrame:
-        """A row per round and environment, with the best and the median of its settings, for `plot_progress`."""
-        rows, spent, sign = [], dict.fromkeys(self.results.configs["env"], 0), 1 if lower_is_better else -1
+    def progress(self, samples: Samples) -> pd.DataFrame:
+        """From the samples of `tried`, a row per round and task, with the best and the median of its settings."""
+        design, rows, spent = samples.design, [], 0
         for stored in self.stages:
-            for env, runs in self.runs_of(stored).runs.groupby("env", sort=False):
-                spent[env] += len(runs)
-                if stored.stage.role == "round":
-                    table = configuration_means(judge(runs, metric, lower_is_better), runs["config_id"])
-                    losses = table["loss"].where(table["unsound"] == 0, np.inf)
-                    figures = (sign * losses.min(), sign * losses.quantile(0.5, "lower"))
-                    rows.append((runs["config_id"].iloc[0], env, metric, spent[env], *figures))
-        found = pd.DataFrame(rows, columns=["config_id", "env", "metric", "runs", "best", "median"])
-        return found.replace([np.inf, -np.inf], np.nan).dropna(subset="best")
+            seeds = stored.configs[0].seeds
+            spent += len(stored.configs) * seeds.count
+            if stored.stage.role != "round":
+                continue
+            places = samples.where(seeds.holds(samples.judged["seed"].to_numpy())).places
+            for _, ranked in places[places["is_ranked"]].groupby("task"):
+                means = (ranked["loss"] * samples.signs[ranked.index]).to_numpy()
+                rows.append((ranked.index[0], spent, means[0], means[(len(means) - 1) // 2]))
+        about = design.table().assign(metric=samples.metrics, task=task_names(design))
+        return pd.DataFrame(rows, columns=["config_id", "runs", "best", "median"]).join(about, on="config_id")
 
     @property
     def stopped_runs(self) -> int:
@@ -159,16 +188,24 @@ class Search:
         yield from self.scoring.stage.details.get("cautions", ())
         if failed := int(self.runs_of(*self.with_role("pilot", "round", "race")).configs["failed"].sum()):
             yield f"{count(failed, 'run')} of the search failed, which counted against their settings"
-        runs = self.fresh.runs
         for name, configs in (("winner", self.winner), ("defaults", self.defaults)):
-            judged = pd.concat(
-                judge(runs[runs["config_id"] == config.config_id], task.metric, task.lower_is_better)
-                for task, config in zip(self.tasks, configs, strict=True)
-            )
+            counts = self.samples.counts.loc[[config.config_id for config in configs]].sum()
             for column, trouble in _TROUBLES.items():
-                if troubled := int(judged[column].sum()):
-                    yield f"{troubled:,} of the {len(judged):,} runs that score the {name} {trouble}"
+                if counts[column]:
+                    runs = len(configs) * self.winner[0].seeds.count
+                    yield f"{counts[column]:,} of the {runs:,} runs that score the {name} {trouble}"
 
 
-def _with_column(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
-    return runs if metric in runs else runs.assign(**{metric: np.nan})
+def value_in(config: Planned, key: str) -> Any:
+    """The value of a key of the algorithm, such as "algorithm.tau", or None if it has none."""
+    value: Any = config.components[0].parameters
+    for name in key.split(".")[1:]:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def _typed(value: Any) -> str:
+    """As Hydra's grammar reads it back."""
+    if isinstance(value, str) and re.fullmatch(r"(?!(true|false|null|inf|nan)$)[a-z_]\w*", value, re.IGNORECASE):
+        return value
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)

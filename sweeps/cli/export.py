@@ -20,8 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("file", metavar="FILE", help=".csv or .parquet; the summary or tasks also as .md or .tex; .pdf, .svg or .png")
     what("--summary", action="store_true", help="a row per configuration")
     what("--table", metavar="NAME", help="runs (the default), summary, tasks (by methods), curves or rules")
-    kinds = "curves, sensitivity, heat-map, scatter, importance, forest, moves, progress, scores, profiles or ranks"
-    what("--figure", metavar="KIND", help=kinds)
+    what("--figure", metavar="KIND", help="such as curves, heat-map or forest; the error for any other lists them all")
     add("--select", action="append", default=[], metavar="KEY=VALUES", help="only these configurations; repeatable")
     flags.add_metric(parser)
     add = parser.add_argument_group("options of a figure").add_argument

@@ -16,6 +16,7 @@ _COMMANDS = {
     "run": "Run what the result folder lacks, then print the summary",
     "search": "Look for the best setting in intervals and lists, and score it beside the defaults",
     "plan": "Print the configurations, the runs to do and their estimated time; store nothing",
+    "summary": "Print a folder's table of results, by any metric, whether or not it is finished",
     "report": "Write DIR/report.html and DIR/figures/",
     "export": "Write a table of runs, results, curves or rules, or one figure for a paper",
     "trace": "Show one episode of a stored run, step by step",

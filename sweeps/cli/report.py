@@ -15,8 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--baseline", action="append", default=[], metavar="KEY=VALUE", help="what to compare with; repeatable"
     )
     flags.add_metric(parser)
+    parser.add_argument("--formats", default="svg", metavar="png,pdf", help="those of DIR/figures/, besides SVG")
 
 
 def main(arguments: Namespace) -> bool:
-    say(f"Wrote {write_report(load(arguments.folder), arguments.baseline, arguments.metric)}")
+    formats = arguments.formats.lower().split(",")
+    say(f"Wrote {write_report(load(arguments.folder), arguments.baseline, arguments.metric, formats=formats)}")
     return True

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from lcs_analysis.frames.results import Results
-from lcs_analysis.frames.swept_settings import matching
+from lcs_analysis.frames.settings import matching
 from lcs_core import InputError
 from lcs_core.errors import count
 from lcs_core.store.reader import Store

@@ -4,36 +4,27 @@ import json
 import math
 from typing import Any
 
-import pandas as pd
-
-from lcs_analysis.frames.reading import number, span
-from lcs_analysis.stats.searches import Search
+from lcs_analysis.frames.reading import number, percent, span
+from lcs_analysis.stats.searches import Search, against_the_defaults, value_in
 
 from .display import say, show_table
 
 
 def show_search(search: Search) -> None:
     """`search` has a winner."""
-    assert search.scoring
-    space, best = search.scoring.stage.details.get("space") or dict.fromkeys(search.best, ""), search.best
-    defaults = search.defaults[0].components[0].parameters
+    best, defaults = search.best, search.defaults[0]
     rows = [
-        [key, value_text(best[key]) if key in best else "no effect", _default(defaults, key), searched]
-        for key, searched in space.items()
+        [key, value_text(best[key]) if key in best else "no effect", value_text(value_in(defaults, key)), searched]
+        for key, searched in search.space.items()
     ]
     show_table(["parameter", "winner", "defaults", "searched"], rows)
     say()
     cells = [[row.env, row.of, row.metric, row.n, *_figures(row)] for row in search.scores.itertuples()]
-    show_table(["env", "", "metric", "n", "mean", "95% interval"], cells)
+    show_table(["env", "", "metric", "n", "mean", f"{percent(search.samples.level)} interval"], cells)
     say()
-    for task, difference in zip(search.tasks, search.scores[2::3].itertuples(), strict=True):
-        if difference.low > 0 or difference.high < 0:
-            finding = f"is {'better' if (difference.mean < 0) == task.lower_is_better else 'worse'} than"
-        elif difference.mean and pd.isna(difference.low):
-            continue  # there is no interval to judge by
-        else:
-            finding = "cannot be told from"
-        say(f"On {task.name}, the winner {finding} the defaults.")
+    for task, winner, usual in search.pairs:
+        if verdict := against_the_defaults(search.samples, winner, usual):
+            say(f"On {task.name}, the winner {verdict}.")
     say(f"These scores are from seeds {search.winner[0].seeds}, which chose nothing.")
     if stopped := search.stopped_runs:
         runs = search.results.configs["planned"].sum()
@@ -51,12 +42,3 @@ def _figures(score: Any) -> tuple[str, str]:
         return number(score.mean), span(score.low, score.high)
     digits = max(1 - math.floor(math.log10(width)), 0)
     return f"{score.mean:.{digits}f}", f"{score.low:.{digits}f} to {score.high:.{digits}f}"
-
-
-def _default(parameters: Any, key: str) -> str:
-    value = parameters
-    for name in key.split(".")[1:]:
-        if not isinstance(value, dict) or name not in value:
-            return ""
-        value = value[name]
-    return value_text(value)

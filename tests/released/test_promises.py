@@ -70,6 +70,8 @@ def test_a_released_name_takes_every_call_that_it_took(module, released):
     for name, old in released.items():
         if old is not None:
             new = surface[name]
+            if ["metric", POSITIONAL[1], "None"] in new:  # each task's own, which in a maze is final_steps
+                old = [[*each[:2], "None"] if each[0] == "metric" else each for each in old]
             assert [parameter for parameter in old if parameter not in new] == [], name
             by_position = [parameter for parameter in old if parameter[1] in POSITIONAL]
             assert new[: len(by_position)] == by_position, name

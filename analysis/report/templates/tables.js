@@ -49,7 +49,8 @@ function csvOf(headers, rows) {
     classList.contains("interval") ? [`${textContent} low`, `${textContent} high`] : [textContent]);
   const line = row => [...row.cells].flatMap(({ dataset, textContent }, column) =>
     headers[column].classList.contains("interval") ? dataset.key.split(" ").concat("").slice(0, 2) : [dataset.key ?? text(textContent)]);
-  return [titles.map(text), ...rows.map(line)].map(cells => cells.join(",") + "\r\n").join("");
+  // Excel reads UTF-8 only after a byte-order mark.
+  return "\ufeff" + [titles.map(text), ...rows.map(line)].map(cells => cells.join(",") + "\r\n").join("");
 }
 
 for (const box of document.querySelectorAll(".table")) {
@@ -81,14 +82,20 @@ for (const box of document.querySelectorAll(".table")) {
   const save = () => download(`${box.id}.csv`, "text/csv", csvOf(headers, [...body.rows].filter(row => !row.hidden)));
   const controls = element("div", { className: "controls", oninput: refresh },
     ...filters.map(([control]) => control), count, element("button", { onclick: save }, "Download CSV"));
-  box.querySelector(".scroll").before(controls);
+  if (rows.length > 1) box.querySelector(".scroll").before(controls);
   refresh();
 }
 
-// The page holds each picture once.
+// The page holds each picture once, as an SVG. A PNG is drawn from that, at 300 dots per inch.
 for (const figure of document.querySelectorAll("figure[data-name]")) {
-  const link = element("a", { href: figure.querySelector("img").src, download: `${figure.dataset.name}.svg` }, "SVG");
-  figure.querySelector(".downloads").append(" ", link);
+  const image = figure.querySelector("img");
+  const savePng = event => {
+    event.preventDefault();
+    const [width, height] = [image.naturalWidth, image.naturalHeight].map(pixels => Math.round(pixels * 300 / 96));
+    const canvas = element("canvas", { width, height });
+    canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+    canvas.toBlob(content => download(`${figure.dataset.name}.png`, "image/png", content));
+  };
+  figure.querySelector("figcaption").append(
+    element("a", { href: image.src, download: `${figure.dataset.name}.svg` }, "SVG"), element("a", { href: "#", onclick: savePng }, "PNG"));
 }
-
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(each => { each.open = true; }));

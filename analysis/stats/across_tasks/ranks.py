@@ -8,8 +8,8 @@ import pandas as pd
 import scipy  # which loads its slow `stats` only when that is first used
 
 from ...numerics.intervals import LEVEL, check_level
-from ..ranking import configuration_means, places
-from .aggregates import losses, shared_tasks
+from ..ranking import places, tally
+from .aggregates import left_out, shared_tasks
 
 FEWEST_TASKS = 6  # the first count at which one method can beat another everywhere with p < 0.05
 
@@ -24,7 +24,7 @@ def mean_ranks(scores: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
     Returns:
         Repeated on each row: the count of `tasks`, Friedman's `statistic` with its correction for ties, its `p`, and
         Nemenyi's `critical_difference` of mean ranks. Two methods get the exact sign test. With fewer than six tasks
-        these are empty, and the `note` says so.
+        these are empty, and the `note` says so. `test` names the test, and `left_out` the tasks that some method lacks.
 
     Raises:
         InputError: No task has a run of every method, or `level` is out of range.
@@ -34,6 +34,8 @@ def mean_ranks(scores: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
     tasks, methods = ranks.shape
     table = ranks.mean().sort_values(kind="stable").rename("mean_rank").reset_index()
     table = table.assign(tasks=tasks, statistic=math.nan, p=math.nan, critical_difference=math.nan, note="")
+    test = "the sign test" if methods == 2 else "Friedman's test"
+    table = table.assign(test=test, level=level, left_out=left_out(scores, "loss"))
     if methods < 2:
         return table.assign(note="There is only one method, so nothing is tested.")
     if tasks < FEWEST_TASKS:
@@ -79,11 +81,10 @@ def _error(tasks: int, methods: int) -> float:
 
 
 def _ranks(scores: pd.DataFrame) -> pd.DataFrame:
-    """A row per task and a column per method, in the order of `frames.ranking`."""
-    runs = shared_tasks(scores.assign(loss=losses(scores)), "loss").reset_index(drop=True)
-    sound = runs.get("sound", True)
-    judged = runs[["loss"]].assign(sound=sound, failed=False, undefined=False, cut_short=False, shortfall=0.0)
+    """A row per task and a column per method, in the order that each task has by itself."""
+    runs = shared_tasks(scores, "loss")
     cells = runs.groupby(["task", "method"])
-    names = cells.size().index
-    table = places(configuration_means(judged, cells.ngroup()).sort_index(), names.get_level_values("task"))
-    return (table["rank"] + table["tied"] / 2).set_axis(names).unstack()
+    missing = cells["missing"].max()
+    table = tally(runs.assign(lost=~runs["sound"], cut=0), cells.ngroup().to_numpy(), len(missing), missing)
+    table = places(table.set_axis(missing.index), missing.index.get_level_values("task"))
+    return table["place"].groupby("task").rank().unstack()

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from lcs_core import InputError
 from lcs_core.arrays import Floats
 
-from ...frames import swept_settings as sweep
-from ...frames.metrics import check_metric, check_runs
+from ...frames.labels import short_name
+from ...frames.reading import percent
+from ...frames.settings import level_numbers
 from ...numerics.intervals import LEVEL, check_level
-from ..ranking import judge
+from ..samples import Samples
 from . import surrogate
 
 REST = "unexplained"
@@ -42,7 +44,7 @@ class _Shares(NamedTuple):
 
 
 def importance(
-    runs: pd.DataFrame, metric: str = "final_steps", *, log: bool = False, level: float = LEVEL, seed: int = 0
+    runs: pd.DataFrame, metric: str | None = None, *, log: bool = False, level: float = LEVEL, seed: int = 0
 ) -> pd.DataFrame:
     """Each parameter's and each pair's share of the variation between configurations, in each environment.
 
@@ -51,7 +53,7 @@ def importance(
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
-        metric: The column to explain.
+        metric: The column to explain. By default, each task's own.
         log: Explain its logarithm, so that a few very bad settings do not decide everything.
         level: The share of intervals that hold the true value.
         seed: The seed of the draws behind the intervals.
@@ -66,60 +68,67 @@ def importance(
     Raises:
         InputError: The frame has no such metric, holds a run twice, or has a value that `log` cannot take.
     """
-    check_metric(runs, metric)
-    check_runs(runs)
     check_level(level)
-    axes, judged = sweep.factors(sweep.swept(runs)), judge(runs, metric)
-    scored = runs[["config_id", "seed"]].assign(value=runs[metric].where(judged["sound"] | judged["cut_short"]))
-    scored = scored.assign(cut_short=judged["cut_short"], env=runs.get("env", ""))
-    if log:
-        if (scored["value"] <= 0).any():
-            raise InputError(f"log=True needs values above 0, and the least {metric} is {scored['value'].min():g}")
-        scored["value"] = np.log(scored["value"])
-    rows = [
-        (env, *row)
-        for env, of_env in scored.groupby("env", sort=False)
-        for row in _rows(axes, of_env.sort_values(["config_id", "seed"]), level, np.random.default_rng(seed))
-    ]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return _importance(Samples.of(runs, metric, level=level), log, seed)
 
 
-def spans_magnitudes(means: pd.Series, values: pd.Series) -> bool:
-    """Whether the logarithm is the scale to read these runs on."""
-    return bool(values.min() > 0 and means.max() > _WIDE_RANGE * means.min())
+def what_matters(samples: Samples) -> pd.DataFrame:
+    """What a summary and the report show: on a log scale where an environment's means are far apart.
+
+    Environments in which fewer than two settings vary are left out, and so are small designs of which nothing is known.
+    """
+    table = _importance(samples, None, 0)
+    has_two = table["setting"].groupby(table["env"]).transform("nunique") > 1
+    return table[has_two & (table["configurations"] >= np.where(table["share"].isna(), _FEWEST_CONFIGURATIONS, 0))]
 
 
-def sentence(table: pd.DataFrame, log: bool) -> str:
+def sentence(table: pd.DataFrame) -> str:
     """What matters, from one environment's rows of `importance`."""
     first, terms = table.iloc[0], table[(table["kind"] != REST) & (table["share"] >= 0.03)][:4]
     if terms.empty:
         return str(first["note"])
     parts = [
-        f"{row.term} {row.share:.0%}" + f" ({row.low:.0%} to {row.high:.0%})" * pd.notna(row.low)
+        f"{row.term} {row.share:.0%}" + (f" ({row.low:.0%} to {row.high:.0%})" if pd.notna(row.low) else "")
         for row in terms.itertuples()
     ]
-    noise = f" Seeds cause {first['seed_noise']:.0%} of the variance of single runs." * pd.notna(first["seed_noise"])
-    scale = ", on a log scale" * log
-    return f"Shares of the variation between settings{scale}: {', '.join(parts)}.{noise} {first['note']}".strip()
+    about = ", on a log scale" if first["log"] else ""
+    about += f", with {percent(first['level'])} intervals" if terms["low"].notna().any() else ""
+    noise = (
+        f" Seeds cause {first['seed_noise']:.0%} of the variance of single runs." if first["seed_noise"] >= 0 else ""
+    )
+    return f"Shares of the variation between settings{about}: {', '.join(parts)}.{noise} {first['note']}".strip()
 
 
-def _rows(axes: pd.DataFrame, runs: pd.DataFrame, level: float, rng: np.random.Generator) -> list[tuple[Any, ...]]:
+def _importance(samples: Samples, log: bool | None, seed: int) -> pd.DataFrame:
+    design, judged, rows = samples.design, samples.judged, []
+    ids = design.ids[judged["position"]]
+    scored = judged.assign(config_id=ids, value=judged["value"].where(np.isfinite(judged["value"])))
+    for env, runs in scored.groupby(design.envs[ids].to_numpy(), sort=False):
+        means, least = runs.groupby("config_id")["value"].mean().dropna(), runs["value"].min()
+        is_log = bool(least > 0 and means.max() > _WIDE_RANGE * means.min()) if log is None else log
+        if is_log and least <= 0:
+            raise InputError(f"log=True needs values above 0, and the least value is {least:g}")
+        if samples.metrics[means.index].nunique() == 1:
+            runs = runs.assign(value=np.log(runs["value"])) if is_log else runs
+            found = _rows(samples, runs.sort_values(["config_id", "seed"]), np.random.default_rng(seed))
+            rows += [(env, *row, len(means), is_log, samples.level) for row in found]
+    return pd.DataFrame(rows, columns=[*_COLUMNS, "configurations", "log", "level"])
+
+
+def _rows(samples: Samples, runs: pd.DataFrame, rng: np.random.Generator) -> list[tuple[Any, ...]]:
     left_out, runs = int(runs["value"].isna().sum()), runs.dropna(subset="value")
-    means = runs.groupby("config_id")["value"].mean()
-    axes, together = _distinct_factors(axes.loc[means.index])
+    means, level = runs.groupby("config_id")["value"].mean(), samples.level
+    axes, together = _distinct_factors(samples.design.factors.loc[means.index])
     if axes.columns.empty:
         return []
-    noise, y = _noise(runs), means.to_numpy(float)
+    names = {name: short_name(samples.design.configs, name) for name in samples.design.factors}
+    noise, y = _noise(runs, samples.overlap(means.index[0])), means.to_numpy(float)
     found = _shares(axes, y, noise, rng)
-    notes = [
-        found.note,
-        *(f"{_named(axes, [a])} varies with {_named(axes, [b])}, and stands for both." for a, b in together),
-    ]
-    notes += ["With one run of each configuration, the noise between seeds counts as unexplained."] * (
-        not noise.degrees
-    )
-    notes += ["Runs that failed or have no value are left out, which can hide a harmful setting."] * bool(left_out)
-    notes += ["Runs that were cut short count with the steps that they took."] * bool(runs["cut_short"].any())
+    notes = [found.note, *(f"{names[a]} varies with {names[b]}, and stands for both." for a, b in together)]
+    if not noise.degrees:
+        notes.append("With one run of each configuration, the noise between seeds counts as unexplained.")
+    if left_out:
+        notes.append("Runs that failed or have no value are left out, which can hide a harmful setting.")
 
     figures = np.full((len(found.terms) + 1, 3), np.nan)
     if found.variances is not None:
@@ -132,31 +141,27 @@ def _rows(axes: pd.DataFrame, runs: pd.DataFrame, level: float, rng: np.random.G
             figures[:, 1:] = np.nan
     total = noise.of_a_run + max(y.var() - noise.of_a_mean, 0)
     of_seeds = noise.of_a_run / total if noise.degrees and total else math.nan
-    about = of_seeds, found.fit, left_out, " ".join(filter(None, notes))
-    rows = [
-        (_named(axes, term), ("parameter", "pair")[len(term) - 1], *(*term, None)[:2], *figures[place], *about)
-        for place in np.argsort(-figures[:-1, 0].round(12), kind="stable")
-        for term in [found.terms[place]]
-    ]
+    about, rows = (of_seeds, found.fit, left_out, " ".join(filter(None, notes))), []
+    for place in np.argsort(-figures[:-1, 0].round(12), kind="stable"):
+        term = found.terms[place]
+        kind, other = ("parameter", None) if len(term) == 1 else ("pair", term[1])
+        rows.append((" × ".join(names[name] for name in term), kind, term[0], other, *figures[place], *about))
     return [*rows, (REST, REST, None, None, *figures[-1], *about)]
-
-
-def _named(axes: pd.DataFrame, term: Any) -> str:
-    return " × ".join(sweep.short_name(axes, name) for name in term)
 
 
 def _distinct_factors(axes: pd.DataFrame) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
     """The settings that vary, without those that only repeat another. The pairs are of kept and repeating."""
     ranks = {
-        name: pd.Index(sweep.levels(column), dtype=object).get_indexer(column)
+        name: level_numbers(column)
         for name, column in axes.items()
         if column.nunique() > 1 or (column.nunique(dropna=False) > 1 and not surrogate.another_switches(axes, name))
     }
     kept, together = list[str](), []
     for name in ranks:
-        twin = next((other for other in kept if _are_alike(ranks[name], ranks[other])), None)
-        together += [(twin, name)] if twin else []
-        kept += [name] * (twin is None)
+        if twin := next((other for other in kept if _are_alike(ranks[name], ranks[other])), None):
+            together.append((twin, name))
+        else:
+            kept.append(name)
     return axes[kept], together
 
 
@@ -167,7 +172,7 @@ def _are_alike(first: Any, second: Any) -> bool:
     return bool(abs(np.corrcoef(first, second)[0, 1]) > 0.999)
 
 
-def _noise(runs: pd.DataFrame) -> _Noise:
+def _noise(runs: pd.DataFrame, overlap: float) -> _Noise:
     by_config = runs.groupby("config_id")["value"]
     within, sizes = runs["value"] - by_config.transform("mean"), by_config.size()
     if not (degrees := int((sizes - 1).sum())):
@@ -176,12 +181,12 @@ def _noise(runs: pd.DataFrame) -> _Noise:
     if (sizes == runs["seed"].nunique()).all():  # what a seed does to all configurations moves none against another
         degrees -= int(sizes.iloc[0]) - 1
         apart = float(((within - within.groupby(runs["seed"]).transform("mean")) ** 2).sum()) / degrees
-    return _Noise(of_a_run, apart * float((1 / sizes).mean()), degrees)
+    return _Noise(of_a_run, apart * float((1 / sizes).mean() + overlap), degrees)
 
 
 def _shares(axes: pd.DataFrame, y: Floats, noise: _Noise, rng: np.random.Generator) -> _Shares:
     terms = [term for size in (1, 2) for term in itertools.combinations(axes, size)]
-    codes = [pd.Index(sweep.levels(column), dtype=object).get_indexer(column) for _, column in axes.items()]
+    codes = [level_numbers(column) for _, column in axes.items()]
     shape = [len(np.unique(each)) for each in codes]
     if np.ptp(y) <= 1e-12 * np.abs(y).max():
         return _Shares(terms, note="All configurations have the same mean, so no setting matters here.")
@@ -197,9 +202,7 @@ def _shares(axes: pd.DataFrame, y: Floats, noise: _Noise, rng: np.random.Generat
 
 
 def _noise_explains(means: Floats, noise: _Noise) -> bool:
-    from scipy import special
-
-    return bool(special.fdtrc(len(means) - 1, noise.degrees, means.var(ddof=1) / noise.of_a_mean) > _ALPHA)
+    return bool(scipy.special.fdtrc(len(means) - 1, noise.degrees, means.var(ddof=1) / noise.of_a_mean) > _ALPHA)
 
 
 def _of_grid(terms: list[tuple[str, ...]], means: Floats, noise: _Noise, rng: np.random.Generator) -> _Shares:
@@ -212,7 +215,7 @@ def _of_grid(terms: list[tuple[str, ...]], means: Floats, noise: _Noise, rng: np
         squares.append((effect**2).mean())
         degrees.append(math.prod(size - 1 for size in effect.shape))
     counts = np.array([*degrees, means.size - 1 - sum(degrees)])
-    raw = np.array([*squares, max(means.var() - sum(squares), 0) * (counts[-1] > 0)])
+    raw = np.array([*squares, max(means.var() - sum(squares), 0) if counts[-1] else 0])
     unit = noise.of_a_mean / means.size
     variances = np.maximum(raw - counts * unit, 0)
     # A sum of k squares with noise v in each, and the true sum Q, has the variance 4 Q v + 2 k v².

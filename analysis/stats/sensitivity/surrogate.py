@@ -13,7 +13,7 @@ import pandas as pd
 
 from lcs_core.arrays import Floats, Ints
 
-from ...frames.swept_settings import is_number, levels
+from ...frames.settings import is_number, levels
 
 _FEW_LEVELS = 12
 _DEGREE = 8

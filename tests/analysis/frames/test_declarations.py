@@ -1,5 +1,4 @@
-"""A plug-in is tabulated, ranked and drawn from what it declares, with none of its code at hand."""
-
+import itertools
 import shutil
 
 import pandas as pd
@@ -10,7 +9,51 @@ from lcs_analysis.frames import declarations
 from lcs_analysis.report import write_report
 from lcs_core import InputError, Metric
 from lcs_core.declarations import declared_metrics_of, ranking_metric_of
-from support.sweeps import QUICK, write
+from support.folders import Folder
+from support.frames import runs_of
+from support.sweeps import write
+
+
+def test_an_export_of_built_ins_is_analysed_as_its_folder_is(folder, tmp_path):
+    for selection, tau in itertools.product(["roulette", "boltzmann"], [0, 0.1]):
+        folder.add([3 + tau, 4 + len(selection), 5], selection=selection, tau=tau)
+    runs = folder.load().runs
+    runs.to_parquet(tmp_path / "runs.parquet")
+    expected = stats.compare(runs)[["config_id", "baseline", "low", "verdict"]]
+    for copy in (pd.read_parquet(tmp_path / "runs.parquet"), runs.drop(columns="declarations")):
+        pd.testing.assert_frame_equal(stats.compare(copy)[list(expected)], expected)
+
+
+def test_loading_one_folder_changes_no_answer_about_another(tmp_path):
+    steps, folders = {"zcs": [3, 4, 5], "q_learning": [6, 8, 9]}, [Folder(tmp_path / name) for name in "ab"]
+    for folder, order in zip(folders, (1, -1), strict=True):
+        for algorithm in list(steps)[::order]:
+            folder.add(steps[algorithm], algorithm=algorithm)
+    runs = folders[0].load().runs
+    before = stats.compare(runs)
+    assert stats.compare(folders[1].load().runs)["difference"][0] == -before["difference"][0]
+    pd.testing.assert_frame_equal(stats.compare(runs), before)
+
+
+def test_declarations_survive_cuts_merges_and_the_joining_of_folders(tmp_path):
+    first, second = Folder(tmp_path / "a"), Folder(tmp_path / "b")
+    first.add([{"final_steps": 1, "final_accuracy": 0.5}] * 2, env="bits", measure="accuracy")
+    second.add([3, 4])
+    results = first.load()
+    joined = pd.concat([results.runs, second.load().runs])
+    assert stats.estimate(joined)[["metric", "mean"]].to_numpy().tolist() == [
+        ["final_accuracy", 0.5],
+        ["final_steps", 3.5],
+    ]
+    merged = results.outcomes.merge(results.configs, on="config_id")
+    assert stats.estimate(merged[:1])["metric"].tolist() == ["final_accuracy"]
+
+
+def test_a_name_gives_no_direction_to_a_column_of_the_users_own():
+    runs = runs_of({0: [1, 1], 1: [2, 2]}).rename(columns={"final_steps": "my_steps"})
+    with pytest.warns(UserWarning, match="my_steps"):
+        assert stats.best_configuration(runs, "my_steps")["mean"].tolist() == [2]
+
 
 MODELLER = """
     from dataclasses import dataclass
@@ -77,15 +120,15 @@ def test_a_plug_in_gets_its_ranking_tables_and_figures_from_its_declarations(res
     assert (panel.get_xlabel(), panel.get_ylabel()) == ("N", "Bulk of the model")
 
     page = write_report(results).read_text()
-    assert "Bulk of the model (bulk): less is better" in page
-    assert "Rankings go by coverage first" in page
-    assert {each.algorithm.idle for each in declarations.declared_by_row(results.configs)} == {("rate",)}
+    assert "bulk of the model, and less is better" in page
+    assert "fall short in coverage" in page
+    assert {each.algorithm.idle for each in declarations.declared_in(results.configs)} == {("rate",)}
 
 
 @pytest.mark.slow
 def test_the_plan_keeps_the_option_and_the_files_that_made_it_through_a_merge(lcs, results):
     assert lcs("merge", "all", "o").status == 0
-    store = load("all")._store
+    store = load("all").store
     assert {(config.algorithm_option, config.env_option) for config in store.planned().values()} == {
         ("modeller", "woods1")
     }
@@ -94,15 +137,6 @@ def test_the_plan_keeps_the_option_and_the_files_that_made_it_through_a_merge(lc
         "algorithm/base.yaml": b"_target_: modeller.Modeller",
         "algorithm/modeller.yaml": b"defaults: [base, _self_]",
     }
-
-
-def test_an_export_of_built_ins_is_analysed_as_its_folder_is(lcs, monkeypatch):
-    sweep = ["algorithm.selection=roulette,boltzmann", "algorithm.temperature=50,100", "algorithm.tau=0,0.1"]
-    lcs("run", *QUICK, *sweep, "out=o")
-    lcs("export", "o", "runs.parquet")
-    from_folder = stats.compare(load("o").runs)
-    monkeypatch.setattr(declarations, "_remembered", {})
-    pd.testing.assert_frame_equal(stats.compare(pd.read_parquet("runs.parquet")), from_folder)
 
 
 @pytest.mark.parametrize(

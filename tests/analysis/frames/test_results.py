@@ -1,10 +1,9 @@
 import math
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from lcs_analysis import load, stats
+from lcs_analysis import load
 from lcs_core import Curve, GridWorld, InputError
 
 
@@ -84,55 +83,3 @@ def test_curves_and_rules_are_read_for_a_selection(folder):
     curve = results.curves(results.runs[1:2], "steps")
     assert curve[["seed", "x", "value"]].to_numpy().tolist() == [[1, 50, 9], [1, 100, 5], [1, 120, 4]]
     assert results.populations(results.configs[:1])["seed"].tolist() == [0, 1]
-
-
-def test_curves_of_unequal_length_share_an_axis(folder):
-    ends = {70: [2, 4], 150: [4, 8, 1], 50: [6]}
-    folder.add([{"curves": {"steps": Curve("episode", 50, end, values)}} for end, values in ends.items()])
-    table = stats.mean_curves(folder.load().curves())
-    assert table[["x", "n", "mean"]].to_numpy().tolist() == [[50, 3, 4], [100, 2, 6], [150, 1, 1]]
-    assert table["high"].tolist() == pytest.approx(
-        [4 + 4 * 4.302653 * 2 / 3**0.5, 6 + 4 * 12.706205 * 2, math.nan],  # so near the bound, stretched in full
-        nan_ok=True,
-    )
-
-
-def test_means_pooled_over_shards_equal_those_of_the_whole(folder):
-    rng = np.random.default_rng(0)
-    for shard in range(3):
-        runs = [steps(math.nan, *rng.normal(1e6, 1, rng.integers(1, 6))) for _ in range(4)]
-        folder.add(runs, first_seed=4 * shard)
-        results = folder.load()
-    pd.testing.assert_frame_equal(results.mean_curves(), stats.mean_curves(results.curves()), rtol=1e-8)
-    assert results.mean_curves()["n"].tolist()[:2] == [0, 12]
-
-
-def test_time_to_a_threshold_keeps_the_runs_that_never_get_there(folder):
-    folder.add([steps(9, 4, 5, 3), steps(3, 3, 3, 3), steps(9, 9, 4, 9), steps(9, 9, 9, 9)])
-    curves = folder.load().curves()
-    runs = curves[["config_id", "seed"]].drop_duplicates()
-    first = stats.time_to_threshold(curves, runs, 4)
-    assert first["time"].tolist() == [100, 50, 150, math.inf]
-    assert stats.time_to_threshold(curves, runs, 4, stay=True)["time"].tolist() == [200, 50, math.inf, math.inf]
-    assert stats.time_to_threshold(curves, runs, 9, lower_is_better=False)["reached"].tolist() == [
-        True,
-        False,
-        True,
-        True,
-    ]
-    median = stats.estimate(first, "time", "median", level=0.8)
-    assert median[["n", "median", "high"]].iloc[0].tolist() == [4, 125, math.inf]
-
-
-def test_pooled_means_keep_configurations_and_curves_apart(folder):
-    rng = np.random.default_rng(1)
-    for shard, tau in [(0, 0.3), (0, 0.1), (1, 0.1), (1, 0.3), (2, 0.3)]:
-        ends = rng.integers(1, 200, 3).tolist()
-        runs = [
-            {"curves": {name: Curve("step", 50, end, rng.normal(9, 1, -(-end // 50))) for name in ("size", "age")}}
-            for end in ends
-        ]
-        folder.add(runs, first_seed=3 * shard, tau=tau)
-        results = folder.load()
-    whole = [stats.mean_curves(results.curves(results.configs[at : at + 1])) for at in range(2)]
-    pd.testing.assert_frame_equal(results.mean_curves(), pd.concat(whole, ignore_index=True), rtol=1e-10)

@@ -1,5 +1,3 @@
-"""An interval holds its level and stays within the metric's bounds, or is left out with the reason."""
-
 import math
 
 import numpy as np
@@ -7,81 +5,60 @@ import pandas as pd
 import pytest
 import scipy.stats
 
-from lcs_analysis import stats, summarize
-from lcs_analysis.stats.comparisons import difference
-from lcs_analysis.stats.samples import Sample
-
-# Steps, which cannot be under 1. The least coverage is what docs/analysis.md states for a mean.
-SHAPES = {
-    "normal": (scipy.stats.norm(10, 1), 0.935),
-    "log-normal 0.5": (scipy.stats.lognorm(0.5, loc=1), 0.92),
-    "exponential": (scipy.stats.expon(loc=1), 0.92),
-    "log-normal 1": (scipy.stats.lognorm(1, loc=1), 0.90),
-    "log-normal 1, far from the bound": (scipy.stats.lognorm(1, loc=99), 0.86),
-}
+from lcs_analysis.numerics.intervals import difference_interval, mean_interval
 
 
-def many(values, metric="final_steps"):
-    configs, n = values.shape
-    ids = np.repeat(np.arange(configs), n)
-    return pd.DataFrame(
-        {"config_id": ids, "seed": np.tile(np.arange(n), configs), "algorithm.x": ids, metric: values.ravel()}
-    )
+def test_without_skew_a_mean_has_students_interval():
+    half = 4.302653 * 2 / math.sqrt(3)
+    assert mean_interval([22, 24, 26])[:5] == pytest.approx((3, 24, 2, 24 - half, 24 + half))
 
 
-@pytest.mark.parametrize(
-    "shape", [pytest.param(name, marks=[pytest.mark.slow] * (name != "exponential")) for name in SHAPES]
-)
-@pytest.mark.parametrize("statistic", ["mean", "median", pytest.param("iqm", marks=pytest.mark.slow)])
-def test_intervals_hold_their_level_from_two_seeds_up(shape, statistic):
-    law, least = SHAPES[shape]
-    middle = law.ppf(np.linspace(0.25, 0.75, 2001)).mean()
-    truth = {"mean": law.mean(), "median": law.median(), "iqm": middle}[statistic]
-    for n in (2, 3, 5, 6, 10, 30):
-        values = law.rvs((1500, n), np.random.default_rng(n))
-        table = stats.estimate(many(values), statistic=statistic, resamples=400)
-        if statistic != "mean" and n < 6:
-            assert table["low"].isna().all()
-            assert set(table["no_interval"]) == {"fewer than 6 runs"}
-            continue
-        assert table["low"].min() >= 1
-        covered = ((table["low"] <= truth) & (truth <= table["high"])).mean()  # its standard error is 0.006
-        assert covered > (least if statistic == "mean" else 0.93), n
+@pytest.mark.parametrize("sign", [1, -1])
+def test_only_the_side_of_the_long_tail_is_stretched(sign):
+    values = sign * np.array([3, 3.1, 3.2, 3.3, 3.1, 3.4, 3.2, 6])
+    students = scipy.stats.ttest_1samp(values, 0).confidence_interval()
+    near, far = (mean_interval(values)[3:5] - np.array(students))[::sign]
+    assert (near, sign * far > 0.5) == (pytest.approx(0), True)
 
 
-@pytest.mark.parametrize(("n", "ends"), [(6, [1, 6]), (10, [2, 9]), (17, [5, 13]), (100, [40, 61])])
-def test_a_medians_interval_is_that_of_the_sign_tests_tables(n, ends):
-    table = stats.estimate(many(np.arange(1.0, n + 1)[None]), statistic="median")
-    assert table[["low", "high"]].iloc[0].tolist() == ends
+def test_a_paired_difference_by_hand():
+    # The differences 1, 2, 3 have the standard error 1/√3, and with two degrees of freedom p = 1 - t/√(2 + t²).
+    half, found = 4.302653 / math.sqrt(3), difference_interval([3, 6, 9], [2, 4, 6], paired=True)
+    assert found[:4] == pytest.approx((2, 2 - half, 2 + half, 1 - math.sqrt(12 / 14)))
+    assert found.effect_size == pytest.approx(2 / math.sqrt(6.5) * 4 / 7)  # r = 1 leaves two degrees of freedom
 
 
-def test_no_interval_leaves_the_bounds(folder):
-    for tau, values in [(0, (0.6, 0.99)), (0.1, (0.99, 0.2))]:
-        runs = [{"final_accuracy": value, "curves": {"accuracy": [value]}} for value in values * 2]
-        folder.add(runs[: 2 + 2 * (tau > 0)], env="bits", measure="accuracy", tau=tau)
-    results = folder.load()
-    runs, metric = results.runs, "final_accuracy"
-    for table in (
-        summarize(results),
-        results.mean_curves(),
-        stats.estimate(runs, metric),
-        stats.marginal_means(runs, metric),
-    ):
-        assert (table["low"].min(), table["high"].max()) == (0, 1)
-    assert stats.compare(runs[runs["seed"] < 2], metric=metric)[["low", "high"]].iloc[0].tolist() == [-1, 1]
+def test_an_unpaired_difference_is_welchs():
+    first, second = [2, 4, 6, 8], [3, 11, 19]
+    expected = scipy.stats.ttest_ind(second, first, equal_var=False)
+    found = difference_interval(second, first, paired=False)
+    assert (found.low, found.high, found.p) == pytest.approx((*expected.confidence_interval(), expected.pvalue))
 
 
-def test_a_mean_without_an_interval_says_why(folder):
-    for tau, values in enumerate([[3], [4.1, 4.1, 4.1], [5, 5.1]]):
-        folder.add(values, tau=tau / 10)
-    results = folder.load()
-    for table in (summarize(results), stats.estimate(results.runs)):
-        assert table["no_interval"].tolist() == ["fewer than 2 runs", "all runs are equal", ""]
-        assert table["low"].isna().tolist() == [True, True, False]
+def test_a_difference_without_spread_has_the_sign_test_and_no_interval():
+    found = difference_interval([161] * 8, [123] * 8, paired=True)
+    assert (found.difference, found.p, math.isnan(found.low), bool(found.no_interval)) == (38, 2 / 256, True, True)
 
 
-@pytest.mark.parametrize("correlation", [0, 0.5, 0.9])
+def test_overlap_is_nadeau_and_bengios_correction():
+    values, ratio = np.arange(10.0), math.sqrt(1 + 10 / 9)
+    for interval in (mean_interval, lambda each, **how: difference_interval(2 * each, each, paired=True, **how)):
+        plain, corrected = interval(values), interval(values, overlap=1 / 9)
+        assert corrected.high - corrected.low == pytest.approx(ratio * (plain.high - plain.low))
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_differences_of_skewed_runs_are_covered_and_p_agrees_with_the_interval(paired):
+    rng = np.random.default_rng(4)
+    pairs = [(1 + rng.lognormal(1, 1, 10), 1 + rng.lognormal(0, 0.3, 10)) for _ in range(400)]
+    found = pd.DataFrame([difference_interval(*pair, paired=paired, bounds=(1, math.inf)) for pair in pairs])
+    truth = math.exp(1.5) - math.exp(0.045)
+    assert ((found["low"] <= truth) & (truth <= found["high"])).mean() > 0.93  # Student's covers 84%
+    assert ((found["p"] < 0.05) == ((found["low"] > 0) | (found["high"] < 0))).all()
+
+
+@pytest.mark.parametrize("correlation", [0, 0.9])
 def test_hedges_g_of_paired_runs_is_unbiased(correlation):
-    pairs = np.random.default_rng(0).multivariate_normal([2, 0], [[1, correlation], [correlation, 1]], (2000, 5))
-    sizes = [difference(*(Sample(np.arange(5), side) for side in pair.T)).effect_size for pair in pairs]
+    pairs = np.random.default_rng(0).multivariate_normal([2, 0], [[1, correlation], [correlation, 1]], (1500, 5))
+    sizes = [difference_interval(*pair.T, paired=True).effect_size for pair in pairs]
     assert math.isclose(np.mean(sizes), 2, rel_tol=0.04)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from lcs_analysis import figures, stats
+from lcs_analysis import figures
 from lcs_analysis.report import write_figure
 from lcs_core import InputError
 
@@ -50,17 +50,12 @@ def test_a_configuration_keeps_its_colour_whatever_is_selected(results, monkeypa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["heat-map", "scatter", "importance", "forest", "scores", "profiles", "ranks"])
+@pytest.mark.parametrize(
+    "kind", ["heat-map", "ranking", "scatter", "importance", "forest", "scores", "profiles", "ranks"]
+)
 def test_each_kind_can_be_written(results, tmp_path, kind):
     write_figure(results, kind, tmp_path / "a.svg", width=3.3, select="env=woods1,woods7")
     assert 'width="237.6pt"' in (tmp_path / "a.svg").read_text()
-
-
-def test_the_bars_of_a_critical_difference_join_what_is_not_told_apart(results):
-    ranks = stats.mean_ranks(stats.normalized_scores(results))
-    assert ranks["critical_difference"][0] == pytest.approx(2.569 * (20 / 36) ** 0.5, 1e-3)
-    bars = figures.plot_critical_difference(ranks).axes[0].lines[len(ranks) :]
-    assert [bar.get_xdata().tolist() for bar in bars] == [[1, 2], [2, 3], [3, 4]]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 from lcs_analysis import load, summarize
@@ -24,7 +22,7 @@ def test_a_reference_that_cannot_be_limited_is_left_out(folder):
     run = {"final_return": 1, "random_steps": 143, "optimal_steps": 3}
     folder.add([run], env="mine", measure="return", budget={"episodes": 100, "max_episode_steps": 50})
     row = summarize(folder.load(), "final_return").iloc[0]
-    assert (math.isnan(row["random_steps"]), row["optimal_steps"]) == (True, 3)
+    assert ("random_steps" in row, row["optimal_steps"]) == (False, 3)
 
 
 def columns_of(*overrides, out):

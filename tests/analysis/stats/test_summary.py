@@ -4,12 +4,15 @@ import sys
 
 import pytest
 
-from lcs_analysis.frames.reading import number
-from lcs_analysis.frames.swept_settings import labels, swept
-from lcs_analysis.stats.summary import summarize
+from lcs_analysis import summarize
+from lcs_analysis.stats.summary import as_text
 from lcs_core import GridWorld, InputError
 from lcs_core.store.seeds import Seeds
 from support.summaries import summary_for_terminal
+
+
+def add(folder, env, **settings):
+    folder.add([{"final_steps": steps, **GridWorld(env).references()} for steps in (4, 5)], env=env, **settings)
 
 
 def test_the_interval_is_students(folder):
@@ -37,7 +40,7 @@ def test_runs_outside_the_mean_are_counted(folder):
     folder.add([2, None, math.nan, {"final_steps": 4, "truncated": 7}], planned=6)
     row = summary_for_terminal(folder.load()).iloc[0]
     assert row[["n", "final_steps", "failed", "missing", "undefined", "truncated"]].tolist() == [
-        *("2", "3.00"),
+        *("2", "≥3.00"),
         *("1", "2", "1", "1"),
     ]
 
@@ -99,34 +102,6 @@ def test_revisions_are_never_pooled(folder):
     assert table[["algorithm_revision", "final_steps"]].to_numpy().tolist() == [["1", "1.00"], ["2", "5.00"]]
 
 
-def test_axes_are_what_varies_within_an_algorithm(folder):
-    for env in ("woods1", "woods7"):
-        folder.add([1], env=env, tau=0.1)
-        folder.add([1], env=env, tau=0.2, record={"population": True})
-        folder.add([1], env=env, algorithm="q_learning", gamma=0.9)
-    assert list(swept(folder.load().configs)) == ["env", "algorithm", "algorithm.tau"]
-
-
-def test_a_parameter_without_effect_is_left_out_of_labels(folder):
-    folder.add([1])
-    folder.add([1], selection="boltzmann", temperature=10)
-    folder.add([1], selection="boltzmann", temperature=100)
-    assert labels(swept(folder.load().configs)).tolist() == [
-        "selection=roulette",
-        "selection=boltzmann, temperature=10",
-        "selection=boltzmann, temperature=100",
-    ]
-
-
-@pytest.mark.parametrize(
-    "other", [{"temperature": 5}, {"record": {"bin": 1}}, {"budget": {"steps": 9}}, {"world": {"slip": 0.1}}]
-)
-def test_different_configurations_never_share_a_label(folder, other):
-    folder.add([1])
-    folder.add([1], **other)
-    assert labels(swept(folder.load().configs)).is_unique
-
-
 def test_many_axes_share_one_column(folder):
     folder.add([1, 2])
     for change in ({"population_size": 9}, {"initial_strength": 9}, {"p_wildcard": 0}, {"memory_bits": 1}):
@@ -147,15 +122,22 @@ def test_a_misspelt_metric_gets_a_suggestion(folder):
         summarize(folder.load(), "final_step")
 
 
-@pytest.mark.parametrize(
-    ("value", "text"),
-    [(0, "0"), (2.5, "2.50"), (99.96, "100.0"), (127.34, "127.3"), (8400.2, "8400"), (-0.01, "-0.0100")],
-)
-def test_numbers_keep_three_digits_or_more(value, text):
-    assert number(value) == text
-
-
 def test_the_summary_loads_nothing_heavy():
     code = "import sys, lcs_analysis.stats.summary; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"matplotlib", "statsmodels", "scipy.stats", "ray", "numba"} & set(loaded)
+
+
+def test_attainable_steps_are_shown_where_they_are_not_the_shortest_path(folder):
+    add(folder, "maze4")
+    assert "attainable" not in as_text(summarize(folder.load()))
+    add(folder, "woods101")
+    assert sorted(map(float, as_text(summarize(folder.load()))["attainable"])) == [2.9, 3.5]
+
+
+def test_under_a_tight_limit_they_are_limited_or_left_out(folder):
+    for env in ("maze4", "woods101"):
+        add(folder, env, budget={"episodes": 100, "max_episode_steps": 3})
+    summary = summarize(folder.load()).set_index("env")
+    assert summary.loc["maze4", "attainable_steps"] == summary.loc["maze4", "optimal_steps"] < 3
+    assert math.isnan(summary.loc["woods101", "attainable_steps"])

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from lcs_analysis import load
-from lcs_analysis.frames.swept_settings import swept
+from lcs_analysis.frames.design import Design
 from lcs_core import InputError
 from lcs_sweeps.components.instances import build, obstacle
 from lcs_sweeps.worker.one_run import compute
@@ -54,7 +54,7 @@ def test_an_edited_file_gives_new_runs_and_the_earlier_ones_are_not_replayed(lcs
     write("pay.txt", "2")
     assert lcs(*RUN, "env.table=pay.txt", "seeds=1").status == 0
     assert sorted(load("o").runs.final_return) == [1, 2]
-    assert len(swept(load("o").runs).drop_duplicates()) == 2
+    assert len(Design(load("o").runs).axes.drop_duplicates()) == 2
     verified = lcs("verify", "o")
     assert (verified.status, "pay.txt" in verified.out) == (1, True)
 
@@ -62,7 +62,7 @@ def test_an_edited_file_gives_new_runs_and_the_earlier_ones_are_not_replayed(lcs
 def test_a_sweep_over_files_has_one_axis_and_none_of_its_failures_is_abandoned(lcs):
     write("other.txt", "2")
     assert lcs(*RUN, "env.table=pay.txt,other.txt", "env.fails=true", "seeds=1").status == 1
-    assert list(swept(load("o").configs)) == ["env", "algorithm", "env.table"]
+    assert list(Design(load("o").configs).axes) == ["env", "algorithm", "env.table"]
     assert "left as it is" not in lcs("resume", "o", "cluster=serial").err
 
 

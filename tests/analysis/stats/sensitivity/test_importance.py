@@ -9,6 +9,8 @@ import pytest
 from scipy.stats import qmc
 
 from lcs_analysis import stats
+from lcs_analysis.report.analysis import Analysis
+from lcs_analysis.stats.sensitivity.importance import sentence
 from lcs_analysis.stats.summary import TERMINAL_COLUMNS, width_of
 from lcs_core import InputError
 from lcs_sweeps.terminal.summary import overview
@@ -136,5 +138,19 @@ def test_the_terminal_shows_the_best_of_a_sample_and_what_matters(folder):
     table, notes = overview(folder.load())
     assert (len(table), width_of(table) <= TERMINAL_COLUMNS) == (10, True)
     assert {"parameter_i", "parameter_a", "final_steps"} <= set(table)
-    assert notes[0].startswith("These are the best 10 of 32")
-    assert notes[-1].startswith("woods1: Shares of the variation between settings: parameter_i 94%")
+    assert "10 of 32" in notes[0]
+    assert "parameter_i 94%" in notes[-1]
+
+
+def test_the_terminal_and_the_report_give_one_importance(folder):
+    for env, (tau, gamma) in itertools.product(["woods1", "maze4"], sample(16, 2).tolist()):
+        steps = 3 + tau + 2 * gamma if env == "woods1" else 4 * 30**gamma + tau
+        folder.add([steps, 1.02 * steps], env=env, tau=tau, gamma=gamma)
+    results = folder.load()
+    linear, logarithmic = overview(results)[1][-2:]
+    assert ("log scale" in linear, "log scale" in logarithmic) == (False, True)
+    analysis = Analysis(results, None, {})
+    assert [f"{env}: {sentence(rows)}" for env, rows in analysis.importance.groupby("env", sort=False)] == [
+        linear,
+        logarithmic,
+    ]

@@ -1,12 +1,21 @@
 import csv
-import shutil
-import subprocess
 
 import pandas as pd
 import pytest
 
 from lcs_analysis.export import export
 from lcs_core import InputError
+from support.frames import learning
+
+
+@pytest.fixture
+def suite(folder):
+    for env in ("woods1", "a_b&c"):
+        folder.add([3, 4, 5, 4], env=env, cells="woods1")
+        folder.add([4, 3, 6, 4], env=env, cells="woods1", option="zcs_qbb", credit="qbb")
+        folder.add([13, 15, 14, 14], env=env, cells="woods1", algorithm="q_learning")
+    folder.add([2, 2, 2, None], algorithm="random")
+    return folder.load()
 
 
 def test_csv_keeps_every_digit(folder, tmp_path):
@@ -41,19 +50,6 @@ def test_a_parameter_of_mixed_types_is_exported_as_text(folder, tmp_path):
     assert pd.read_parquet(tmp_path / "runs.parquet")["algorithm.depth"].tolist() == ["3", "auto", "true"]
 
 
-def test_summary_tables_escape_names(folder, tmp_path):
-    folder.add([2, 4, 6], env="[a|b_&<i>", cells="woods1")
-    results = folder.load()
-    for name in ("table.md", "table.tex"):
-        export(results, tmp_path / name, summary=True)
-    assert (tmp_path / "table.md").read_text().splitlines()[2] == (
-        r"| \[a\|b\_\&\<i\> | zcs | 3 | 4.00 | 1.00 to 23.9 | 1.69 | 29.1 |"
-    )
-    latex = (tmp_path / "table.tex").read_text()
-    assert r"env & algorithm & n & final\_steps & 95\% interval & shortest & random \\" in latex
-    assert r"{[}a\textbar{}b\_\&\textless{}i\textgreater{} & zcs & 3 & 4.00" in latex
-
-
 @pytest.mark.parametrize(
     ("name", "message"),
     [
@@ -86,43 +82,13 @@ def test_curves_and_rules_are_long_tables_with_their_settings(folder, tmp_path):
     assert rules[["env", "algorithm.tau", "condition", "strength"]].to_numpy().tolist() == [["woods1", 0.1, "'=1#", 2]]
 
 
-@pytest.fixture
-def suite(folder):
-    for env in ("woods1", "a_b&c"):
-        folder.add([3, 4, 5, 4], env=env, cells="woods1")
-        folder.add([4, 3, 6, 4], env=env, cells="woods1", option="zcs_qbb", credit="qbb")
-        folder.add([13, 15, 14, 14], env=env, cells="woods1", algorithm="q_learning")
-    folder.add([2, 2, 2, None], algorithm="random")
-    return folder.load()
-
-
-def test_the_table_of_tasks_marks_the_best_by_its_stated_rule(suite, tmp_path):
-    export(suite, tmp_path / "tasks.md", table="tasks")
-    header, _, first, second, _, rule = (tmp_path / "tasks.md").read_text().splitlines()
-    assert header == r"| task | zcs | zcs\_qbb | q\_learning | random |"
-    assert first == "| woods1 | **4.00 ± 0.816** | *4.25 ± 1.26* | 14.0 ± 0.816 | 2.00 ± 0† |"
-    assert second == r"| a\_b\&c | **4.00 ± 0.816** | *4.25 ± 1.26* | 14.0 ± 0.816 |  |"
-    assert "Italic: not distinguishable from the best, by t tests at 5% with Holm's correction" in rule
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles_the_tables(suite, tmp_path):
-    for table in ("tasks", "summary"):
-        export(suite, tmp_path / f"{table}.tex", table=table)
-    paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{tasks}\input{summary}\end{document}"
-    (tmp_path / "paper.tex").write_text(paper)
-    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout.decode()
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"table": "curve"}, "did you mean 'curves'"),
         ({"table": "rules"}, "record.population=true"),
         ({"table": "tasks", "summary": True}, "names a table already"),
-        ({"metric": "final_steps"}, "not for the runs"),
+        ({"metric": "final_steps", "table": "curves"}, "not for the curves"),
         ({"select": ["env"]}, "KEY=VALUE"),
         ({"select": ["env=woods1,maze9"]}, "its values are: woods1, a_b&c"),
         ({"select": ["env=a_b&c", "algorithm=random"]}, "together"),
@@ -131,3 +97,19 @@ def test_latex_compiles_the_tables(suite, tmp_path):
 def test_a_table_that_cannot_be_had_is_explained(suite, tmp_path, options, message):
     with pytest.raises(InputError, match=message):
         export(suite, tmp_path / "table.csv", **options)
+
+
+def test_a_csv_has_a_byte_order_mark_only_where_excel_needs_one(folder, tmp_path):
+    for tau in (0, 0.1):
+        folder.add([3, 4], tau=tau)
+    for table in ("runs", "tasks"):
+        export(folder.load(), tmp_path / f"{table}.csv", table=table)
+    assert (tmp_path / "runs.csv").read_bytes().startswith(b"config_id")
+    assert (tmp_path / "tasks.csv").read_bytes().startswith(b"\xef\xbb\xbfconfig_id")
+    assert pd.read_csv(tmp_path / "tasks.csv")["method"].tolist() == ["τ=0.1", "τ=0"]
+
+
+def test_the_runs_gain_a_derived_metric(folder, tmp_path):
+    folder.add([learning(2), learning(3)])
+    export(folder.load(), tmp_path / "runs.csv", metric="steps@100")
+    assert pd.read_csv(tmp_path / "runs.csv")["steps@100"].tolist() == [6, 9]
