@@ -258,6 +258,8 @@ class SearchLoop:
             if retries or len(runs) < plan.runs:
                 yield [replace(plan, stored=True)]
         runs = self._outcomes.of(plan.configs)
+        for metric in set(self.judge.metrics):
+            runs = self._outcomes.with_metric(runs, metric, self.judge.configs)
         for error in runs["error"].dropna()[:1]:
             self._error = error.splitlines()[0]
         self._candidates |= {each.identity: each for each in distinct}

@@ -31,3 +31,13 @@ def test_a_search_is_reported_by_its_own_goal_and_its_winner_is_a_command_that_r
     assert ("is better than" in own, search.command in own, "random" in own) == (True, True, False)
     assert "shape" in sections[f"search-{search.id[:8]}-what-matters"]
     assert "more depth" in sections["methods"]
+
+
+@pytest.mark.slow
+def test_a_search_can_go_by_a_metric_that_is_derived_from_a_curve(lcs):
+    space = ["algorithm=q_learning", "algorithm.exploration=epsilon_greedy", "algorithm.epsilon=0.1,1"]
+    space += ["budget.episodes=200", "cluster=serial", "seeds=4"]
+    assert lcs("search", *space, "search.metric=time_to_steps@8", "search.runs=30", "out=s").status == 0
+    (search,) = searches_in(load("s"))
+    assert (search.best, set(search.scores["metric"])) == ({"algorithm.epsilon": 0.1}, {"time_to_steps@8"})
+    assert "time_to_steps@8" in lcs("summary", "s").out
