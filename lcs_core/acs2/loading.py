@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..adapters.compiled_agent import require, require_within
-from ..adapters.pool_checks import MAX_ESTIMATE, check_members, restore_pool
+from ..adapters.pool_checks import MAX_ESTIMATE, check_members, check_pool, restore_patterns
 from ..interfaces import EXPLORE, FROZEN
 from ..primitives.patterns import MASK, VALUE
 from ..spaces import Spaces, pack_bits
@@ -16,7 +16,8 @@ UNSAVED = frozenset(_DERIVED + _WORKING_SPACE)
 
 def check_loaded(state: ACS2State, spaces: Spaces) -> None:
     population, now = state.population, state.now
-    slots = restore_pool(population.pool, spaces)
+    slots = check_pool(population.pool, spaces)
+    restore_patterns(population.pool, slots, population.match_index, spaces.bits)
     check_members(population.action_set, slots, "action set")
 
     classifiers, effects = population.classifiers[slots], population.effects[slots]

@@ -8,7 +8,8 @@ from ..arrays import Records, Words
 from ..errors import InputError
 from ..jit import kernel, rarely
 from ..primitives.bits import count_bits, same_bits
-from ..primitives.patterns import MASK, NONE, Features, copy, count_specific, features_of, same
+from ..primitives.match_index import MatchIndex, new_match_index
+from ..primitives.patterns import MASK, NONE, VALUE, Features, copy, count_specific, features_of, same
 from ..primitives.pool import Pool, SlotList, new_pool, new_slot_list
 from ..spaces import Spaces, word_count
 from .marks import Marks, erase, new_marks
@@ -31,7 +32,8 @@ CLASSIFIER = np.dtype((np.record, _FIELDS))  # a record's fields are attributes 
 
 
 class Population(NamedTuple):
-    pool: Pool
+    pool: Pool  # its conditions are patterns, as the effects are
+    match_index: MatchIndex
     classifiers: Records
     effects: Words  # (slots, 2, words): see `patterns`
     marks: Marks
@@ -53,7 +55,8 @@ class Child(NamedTuple):
 
 def new_population(capacity: int, spaces: Spaces, theta_r: float, theta_exp: int) -> Population:
     return Population(
-        pool=new_pool(capacity, spaces.bits),
+        pool=new_pool(np.zeros((capacity, 2, word_count(spaces.bits)), np.uint64)),
+        match_index=new_match_index(capacity, spaces.bits),
         classifiers=np.zeros(capacity, CLASSIFIER),
         effects=np.zeros((capacity, 2, word_count(spaces.bits)), np.uint64),
         marks=new_marks(capacity, spaces),
@@ -62,6 +65,12 @@ def new_population(capacity: int, spaces: Spaces, theta_r: float, theta_exp: int
         theta_r=theta_r,
         theta_exp=theta_exp,
     )
+
+
+@kernel
+def match(population: Population, situation: Words, match_set: SlotList) -> None:
+    """Form [M], in the order of the slots."""
+    match_set.fill["size"] = population.match_index.match_below(population.pool.counts.end, situation, match_set.slots)
 
 
 @kernel
@@ -85,11 +94,22 @@ def host_for(population: Population, child: Child) -> int:
 
 
 @kernel
+def place(population: Population, mask: Words, situation: Words, action: int) -> int:
+    """Give a slot to the condition that matches `situation` and is specific where `mask` is set."""
+    slot = population.pool.add(action)
+    for word in range(len(mask)):
+        population.pool.conditions[slot, MASK, word] = mask[word]
+        population.pool.conditions[slot, VALUE, word] = mask[word] & situation[word]
+    population.match_index.enlist_masked(slot, mask, situation)
+    return slot
+
+
+@kernel
 def add(population: Population, child: Child, situation: Words, action: int, time: int) -> None:
     """Enter a child in the population and in [A]: unmarked, with no experience and a numerosity of 1."""
     if rarely(population.pool.counts.size == len(population.classifiers)):
         raise InputError(FULL)
-    slot = population.pool.add(child.condition[MASK], situation, action)
+    slot = place(population, child.condition[MASK], situation, action)
     copy(child.effect, population.effects[slot])
     erase(population.marks, slot)
     classifier = population.classifiers[slot]
@@ -104,4 +124,5 @@ def add(population: Population, child: Child, situation: Words, action: int, tim
 def remove(population: Population, slot: int) -> None:
     population.classifiers[slot].quality = 0.0
     population.pool.remove(slot)
+    population.match_index.withdraw(slot)
     population.action_set.discard(slot)

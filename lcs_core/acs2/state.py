@@ -15,7 +15,7 @@ from ..primitives.stamps import stamp_if_due
 from .anticipation import Anticipation, anticipate
 from .exploration import Exploration, choose_action
 from .generalization import Generalization, generalize
-from .population import Population
+from .population import Population, match
 from .reward import evaluate, reinforce
 
 new_now = scalars(mode=np.int64, time=np.int64, action=np.int64, peak=np.int64)
@@ -65,7 +65,7 @@ class ACS2State(NamedTuple):
 
     def perceive(self, observation: Words) -> None:
         """Form [M], and the value of each action."""
-        self.population.pool.match(observation, self.match_set)
+        match(self.population, observation, self.match_set)
         evaluate(self.population, self.match_set, self.values)
 
     def greedy(self, observation: Words, memory: int) -> tuple[int, int]:

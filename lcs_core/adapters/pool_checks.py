@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Slots
+from ..arrays import Slots, Words
 from ..errors import InputError
 from ..jit import kernel
+from ..primitives.match_index import MatchIndex
 from ..primitives.patterns import MASK, VALUE
 from ..primitives.pool import Pool, SlotList, members, taken_slots
 from ..spaces import Spaces, pack_bits
@@ -21,23 +22,27 @@ def checked_reward(reward: float, learner: str) -> float:
     return reward
 
 
-@kernel
-def _enlist(pool: Pool, slots: Slots) -> None:
-    for slot in slots:
-        pool.match_index.enlist_masked(int(np.int64(slot)), pool.conditions[slot, MASK], pool.conditions[slot, VALUE])
-
-
-def restore_pool(pool: Pool, spaces: Spaces) -> Slots:
-    """Check the pool, enter it in its match index, and return the slots that are taken."""
+def check_pool(pool: Pool, spaces: Spaces) -> Slots:
+    """Check all but its conditions, and return the slots that are taken."""
     require_within(pool.counts["end"], 0, len(pool.action), "number of slots")
     slots = taken_slots(pool)
     require(pool.counts["size"] == len(slots) == np.bitwise_count(pool.taken).sum(), "number of classifiers")
     require(pool.counts["end"] == (slots[-1] + 1 if len(slots) else 0), "number of slots")
     require_within(pool.action, 0, spaces.actions - 1, "actions")
-    masks, values = pool.conditions[slots, MASK], pool.conditions[slots, VALUE]
-    require((masks & ~pack_bits("1" * spaces.bits) | values & ~masks) == 0, "conditions")
-    _enlist(pool, slots)
     return slots
+
+
+@kernel
+def _enlist(conditions: Words, slots: Slots, match_index: MatchIndex) -> None:
+    for slot in slots:
+        match_index.enlist_masked(int(np.int64(slot)), conditions[slot, MASK], conditions[slot, VALUE])
+
+
+def restore_patterns(pool: Pool, slots: Slots, match_index: MatchIndex, bits: int) -> None:
+    """Check conditions that are patterns of so many bits, and enter them in the index."""
+    masks, values = pool.conditions[slots, MASK], pool.conditions[slots, VALUE]
+    require((masks & ~pack_bits("1" * bits) | values & ~masks) == 0, "conditions")
+    _enlist(pool.conditions, slots, match_index)
 
 
 def check_members(slot_list: SlotList, taken: Slots, what: str) -> None:

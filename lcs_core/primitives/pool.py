@@ -1,20 +1,19 @@
 """A population that grows and shrinks: each classifier's condition and action, and sets of classifiers.
 
 A classifier keeps one slot for life, and a new one takes the lowest that is free. An algorithm keeps whatever else it
-knows of a classifier in arrays of its own, by slot.
+knows of a classifier in arrays of its own, by slot. What a condition means, and how it is matched, is up to it too.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Scalars, Slots, Words
 from ..jit import compiled, scalars, trailing_zeros
 from ..jit.simd import LIST_ROOM
 from ..spaces import word_count
 from .bits import get_bit, set_bit
-from .match_index import MatchIndex, new_match_index
-from .patterns import MASK, VALUE
 
 _fill = scalars(size=np.int64)
 _counts = scalars(size=np.int64, end=np.int64)
@@ -54,38 +53,28 @@ class SlotList(NamedTuple):
 
 @compiled
 class Pool(NamedTuple):
-    conditions: Words  # (slots, 2, words): see `patterns`
+    conditions: NDArray[Any]  # by slot
     action: Slots
     taken: Words  # a bit per slot
-    match_index: MatchIndex
     counts: Scalars  # `size` slots are taken, all of them below `end`
 
-    def add(self, mask: Words, situation: Words, action: int) -> int:
-        """Enter the condition that matches `situation` and is specific where `mask` is set. A slot must be free."""
+    def add(self, action: int) -> int:
+        """Take a slot, of which one must be free. The caller writes its condition."""
         block = 0
         while ~self.taken[block] == 0:
             block += 1
         slot = 64 * block + trailing_zeros(~self.taken[block])
         set_bit(self.taken, slot, 1)
-        for word in range(len(mask)):
-            self.conditions[slot, MASK, word] = mask[word]
-            self.conditions[slot, VALUE, word] = mask[word] & situation[word]
         self.action[slot] = action
-        self.match_index.enlist_masked(slot, mask, situation)
         self.counts.size += 1
         self.counts.end = max(self.counts.end, slot + 1)
         return slot
 
     def remove(self, slot: int) -> None:
         set_bit(self.taken, slot, 0)
-        self.match_index.withdraw(slot)
         self.counts.size -= 1
         while self.counts.end > 0 and get_bit(self.taken, self.counts.end - 1) == 0:
             self.counts.end -= 1
-
-    def match(self, situation: Words, match_set: SlotList) -> None:
-        """Form [M], in the order of the slots."""
-        match_set.fill["size"] = self.match_index.match_below(self.counts.end, situation, match_set.slots)
 
     def advocates(self, match_set: SlotList, action: int, action_set: SlotList) -> None:
         """Form [A]. Every member is written and only advocates are counted, which saves a mispredicted branch."""
@@ -101,15 +90,10 @@ def new_slot_list(capacity: int) -> SlotList:
     return SlotList(np.zeros(capacity + LIST_ROOM, np.uint32), _fill())
 
 
-def new_pool(capacity: int, bits: int) -> Pool:
-    """Zeroed pages cost no memory until they are written."""
-    return Pool(
-        conditions=np.zeros((capacity, 2, word_count(bits)), np.uint64),
-        action=np.zeros(capacity, np.uint32),
-        taken=np.zeros(word_count(capacity), np.uint64),
-        match_index=new_match_index(capacity, bits),
-        counts=_counts(),
-    )
+def new_pool(conditions: NDArray[Any]) -> Pool:
+    """With a slot for each of these blank conditions. Zeroed pages cost no memory until they are written."""
+    capacity = len(conditions)
+    return Pool(conditions, np.zeros(capacity, np.uint32), np.zeros(word_count(capacity), np.uint64), _counts())
 
 
 def members(slot_list: SlotList) -> Slots:

@@ -7,7 +7,6 @@ from ..adapters.pool_checks import checked_reward
 from ..arrays import Slots
 from ..errors import InputError
 from ..primitives.choice import values_by_action
-from ..primitives.patterns import describe_bits
 from ..primitives.pool import members, taken_slots
 from ..result import Choice, Rule
 from ..spaces import Observation, Spaces
@@ -45,7 +44,7 @@ class XCSAgent(CompiledAgent):
         copies, specific = population.totals.item()
         return {
             "classifiers": int(population.pool.counts["size"]),
-            "generality": 1 - specific / (copies * self.spaces.bits) if copies else math.nan,
+            "generality": 1 - specific / (copies * population.kind.most_specific) if copies else math.nan,
             "prediction_error": self._prediction_error(),
         }
 
@@ -63,7 +62,7 @@ class XCSAgent(CompiledAgent):
         pool, rules = population.pool, []
         for slot in slots.tolist():
             prediction, error, set_size, numerosity, experience, _, _ = population.classifiers[slot].item()
-            rule = Rule(describe_bits(pool.conditions[slot], self.spaces.bits), int(pool.action[slot]), prediction)
+            rule = Rule(population.kind.text(pool.conditions[slot]), int(pool.action[slot]), prediction)
             rules.append(
                 rule.with_details(
                     error=error,

@@ -4,8 +4,9 @@ import numpy as np
 
 from ..primitives.pool import new_slot_list
 from ..primitives.rng import Purpose, stream
-from ..primitives.strings import survival_table
 from ..spaces import Spaces, word_count
+from .conditions.base import Conditions
+from .conditions.ternary import new_ternary
 from .covering import Covering
 from .deletion import new_deletion
 from .discovery import Discovery
@@ -17,7 +18,11 @@ from .subsumption import Subsumption
 from .update import Update
 
 
-def _new_discovery(p: XCSParameters, spaces: Spaces, capacity: int) -> Discovery:
+def _new_kind(p: XCSParameters, spaces: Spaces, capacity: int) -> Conditions:
+    return new_ternary(capacity, spaces.bits, p.p_wildcard, p.mu)
+
+
+def _new_discovery(p: XCSParameters, kind: Conditions, spaces: Spaces, capacity: int) -> Discovery:
     return Discovery(
         theta_ga=p.theta_ga,
         by_tournament=p.parent_selection == "tournament",
@@ -25,28 +30,26 @@ def _new_discovery(p: XCSParameters, spaces: Spaces, capacity: int) -> Discovery
         chi=p.chi,
         crosses_uniformly=p.crossover == "uniform",
         mu=p.mu,
-        survival=survival_table(p.mu, spaces.bits),
         divides_fitness=p.child_fitness == "micro",
         child_error=p.child_error,
-        bits=spaces.bits,
         actions=spaces.actions,
-        masks=np.zeros((2, word_count(spaces.bits)), np.uint64),
+        children=kind.blank(2),
         ends=np.zeros(capacity),
-        matching=new_slot_list(capacity),
         candidates=new_slot_list(capacity),
     )
 
 
 def new_state(p: XCSParameters, spaces: Spaces, seed: int) -> XCSState:
     capacity, words = capacity_for(p.population_size), word_count(spaces.bits)
+    kind = _new_kind(p, spaces, capacity)
     start = Estimates(p.initial_prediction, p.initial_error, p.initial_fitness, set_size=1.0)
     return XCSState(
-        population=new_population(p.population_size, spaces.bits, p.theta_del),
+        population=new_population(kind, capacity, p.theta_del),
         match_set=new_slot_list(capacity),
         array=new_prediction_array(spaces.actions),
         situation=np.zeros(words, np.uint64),
         previous_situation=np.zeros(words, np.uint64),
-        covering=Covering(p.p_wildcard, start, spaces.bits, np.zeros(words, np.uint64)),
+        covering=Covering(start, kind.blank(1)[0]),
         update=Update(p.beta, p.alpha, p.epsilon_0, p.nu, p.first_update == "error", np.zeros(capacity)),
         subsumption=Subsumption(
             theta_sub=p.theta_sub,
@@ -57,7 +60,7 @@ def new_state(p: XCSParameters, spaces: Spaces, seed: int) -> XCSState:
             in_action_sets=p.action_set_subsumption,
             scores=np.zeros(capacity),
         ),
-        ga=_new_discovery(p, spaces, capacity),
+        ga=_new_discovery(p, kind, spaces, capacity),
         deletion=new_deletion(p.population_size, p.delta),
         p_explore=p.p_explore,
         gamma=p.gamma,

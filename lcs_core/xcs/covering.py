@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ..arrays import Words
 from ..jit import kernel
-from ..primitives.bits import set_bit
 from ..primitives.rng import Stream
+from .conditions.base import Condition
 from .population import Estimates, Population, add
 from .prediction import PredictionArray
 
@@ -14,14 +14,13 @@ ATTEMPTS_PER_ACTION = 10
 
 
 class Covering(NamedTuple):
-    p_wildcard: float
     start: Estimates
-    bits: int
-    mask: Words  # working space
+    draft: Condition  # working space
 
 
 @kernel
-def _draw_missing(array: PredictionArray, missing: int, rng: Stream) -> int:
+def draw_missing(array: PredictionArray, missing: int, rng: Stream) -> int:
+    """One of the `missing` actions that have no advocate."""
     action, skip = -1, rng.below(missing)
     while skip >= 0:
         action += 1
@@ -30,17 +29,7 @@ def _draw_missing(array: PredictionArray, missing: int, rng: Stream) -> int:
 
 
 @kernel
-def cover(
-    covering: Covering,
-    population: Population,
-    array: PredictionArray,
-    missing: int,
-    situation: Words,
-    time: int,
-    rng: Stream,
-) -> None:
-    """Add a classifier that matches `situation`, for one of the `missing` actions without an advocate."""
-    action = _draw_missing(array, missing, rng)
-    for position in range(covering.bits):
-        set_bit(covering.mask, position, int(rng.uniform() >= covering.p_wildcard))
-    add(population, covering.mask, situation, action, covering.start, time)
+def cover(covering: Covering, population: Population, situation: Words, action: int, time: int, rng: Stream) -> int:
+    """Add a classifier for `action` that matches `situation`, and return its slot."""
+    population.kind.cover(covering.draft, situation, rng)
+    return add(population, covering.draft, action, covering.start, time)

@@ -3,24 +3,24 @@
 import numpy as np
 
 from ..adapters.compiled_agent import require, require_within
-from ..adapters.pool_checks import MAX_ESTIMATE, check_members, restore_pool
+from ..adapters.pool_checks import MAX_ESTIMATE, check_members, check_pool
 from ..arrays import Slots
 from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
-from ..primitives.patterns import MASK
 from ..spaces import Spaces, pack_bits
 from .population import Population, refresh_vote
 from .state import XCSState
 
-_DERIVED = ("match_index", "crowding", "weakness", "survival")
-_WORKING_SETS = ("match_set", "matching", "candidates")
-_WORKING_SPACE = ("array", "mask", "masks", "shares", "scores", "ends", "votes", "block_ends")
+_DERIVED = ("kind", "crowding", "weakness")
+_WORKING_SETS = ("match_set", "candidates")
+_WORKING_SPACE = ("array", "draft", "children", "shares", "scores", "ends", "votes", "block_ends")
 UNSAVED = frozenset(_DERIVED + _WORKING_SETS + _WORKING_SPACE)
 
 
 def check_loaded(state: XCSState, spaces: Spaces) -> None:
     population, now, limit = state.population, state.now, state.deletion.population_size
-    slots = restore_pool(population.pool, spaces)
+    slots = check_pool(population.pool, spaces)
+    population.kind.restore(population.pool, slots)
     check_members(population.action_set, slots, "action set")
     check_members(population.previous_set, slots, "previous action set")
 
@@ -28,7 +28,7 @@ def check_loaded(state: XCSState, spaces: Spaces) -> None:
     copies, specific = classifiers["numerosity"], classifiers["specific"]
     require_within(copies, 1, limit, "numerosities")
     require(copies.sum() == population.totals["numerosity"] <= limit, "sum of numerosities")
-    require(specific == np.bitwise_count(population.pool.conditions[slots, MASK]).sum(axis=1), "conditions")
+    require(_specificities_hold(population, slots), "conditions")
     require(copies @ specific == population.totals["specific"], "conditions")
     require_within(classifiers["set_size"], 0.5, limit + 1, "sizes of action sets")
     require_within(classifiers["experience"], 0, 2**62, "experience")
@@ -44,6 +44,14 @@ def check_loaded(state: XCSState, spaces: Spaces) -> None:
         require(situation & ~pack_bits("1" * spaces.bits) == 0, "situation")
 
     _refresh_votes(population, slots)
+
+
+@kernel
+def _specificities_hold(population: Population, slots: Slots) -> bool:
+    wrong = 0
+    for slot in slots:
+        wrong += population.classifiers[slot].specific != population.kind.specificity(population.pool.conditions[slot])
+    return wrong == 0
 
 
 @kernel

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Records, Scalars, Words
+from ..arrays import Floats, Records, Scalars
 from ..jit import kernel, scalars, simd
-from ..primitives.bits import count_bits
 from ..primitives.pool import Pool, SlotList, new_pool, new_slot_list
+from .conditions.base import Condition, Conditions
 
 BLOCK = 32
 """Deletion works on this many slots at a time."""
@@ -19,7 +19,7 @@ _FIELDS = [
     ("numerosity", np.int64),
     ("experience", np.int64),
     ("stamp", np.int64),  # the time of its last GA
-    ("specific", np.int64),  # the bits of its condition that are not #
+    ("specific", np.int64),  # its condition's specificity
 ]
 CLASSIFIER = np.dtype((np.record, _FIELDS))  # a record's fields are attributes in Python too
 
@@ -27,6 +27,7 @@ _totals = scalars(numerosity=np.int64, specific=np.int64)
 
 
 class Population(NamedTuple):
+    kind: Conditions
     pool: Pool
     classifiers: Records
     # Deletion reads these three for every slot, eight at a time. They are 0 in a free slot.
@@ -45,10 +46,10 @@ def capacity_for(population_size: int) -> int:
     return -(-(population_size + 2) // BLOCK) * BLOCK
 
 
-def new_population(population_size: int, bits: int, theta_del: int) -> Population:
-    capacity = capacity_for(population_size)
+def new_population(kind: Conditions, capacity: int, theta_del: int) -> Population:
     return Population(
-        pool=new_pool(capacity, bits),
+        kind=kind,
+        pool=new_pool(kind.blank(capacity)),
         classifiers=np.zeros(capacity, CLASSIFIER),
         fitness=simd.zeros(capacity),
         crowding=simd.zeros(capacity),
@@ -81,6 +82,7 @@ def change_numerosity(population: Population, slot: int, change: int) -> None:
         return
     population.fitness[slot] = population.crowding[slot] = population.weakness[slot] = 0.0
     population.pool.remove(slot)
+    population.kind.withdraw(slot)
     population.action_set.discard(slot)
     population.previous_set.discard(slot)
 
@@ -95,13 +97,35 @@ class Estimates(NamedTuple):
 
 
 @kernel
-def add(population: Population, mask: Words, situation: Words, action: int, start: Estimates, time: int) -> int:
-    """Enter a classifier that matches `situation`, with n = 1 and no experience. Return its slot."""
-    slot = population.pool.add(mask, situation, action)
+def copy_condition(source: Condition, target: Condition) -> None:
+    for row in range(source.shape[0]):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]
+
+
+@kernel
+def add(population: Population, condition: Condition, action: int, start: Estimates, time: int) -> int:
+    """Enter a new classifier, with n = 1 and no experience. Return its slot."""
+    slot = population.pool.add(action)
+    copy_condition(condition, population.pool.conditions[slot])
+    population.kind.enlist(slot, condition)
     classifier = population.classifiers[slot]
     classifier.prediction, classifier.error, classifier.set_size = start.prediction, start.error, start.set_size
     classifier.numerosity = classifier.experience = 0
-    classifier.stamp, classifier.specific = time, count_bits(mask)
+    classifier.stamp, classifier.specific = time, population.kind.specificity(condition)
     population.fitness[slot] = start.fitness
     change_numerosity(population, slot, 1)
     return slot
+
+
+@kernel
+def insert(
+    population: Population, candidates: SlotList, condition: Condition, action: int, start: Estimates, time: int
+) -> None:
+    """An equal classifier gains a copy, or else a new one enters. `candidates` is the condition's shortlist."""
+    for position in range(candidates.size()):
+        slot = int(np.int64(candidates.slots[position]))
+        if population.kind.equal(population.pool.conditions[slot], condition):
+            change_numerosity(population, slot, 1)
+            return
+    add(population, condition, action, start, time)

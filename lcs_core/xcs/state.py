@@ -13,9 +13,9 @@ from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
 from ..spaces import NO_ACTION
-from .covering import ATTEMPTS_PER_ACTION, Covering, cover
+from .covering import ATTEMPTS_PER_ACTION, Covering, cover, draw_missing
 from .deletion import Deletion, delete_excess
-from .discovery import Discovery, breed
+from .discovery import Discovery, breed, draw_parent
 from .population import Population
 from .prediction import PredictionArray, predict
 from .subsumption import Subsumption, subsume_in_set
@@ -91,11 +91,12 @@ class XCSState(NamedTuple):
         if rarely(self.now.mode > self.last_covering_mode):
             attempts = 0
         while True:
-            population.pool.match(observation, self.match_set)
+            population.kind.match(population.pool, observation, self.match_set)
             missing = predict(self.array, population, self.match_set)
             if not rarely(missing > 0 and attempts > 0):
                 break
-            cover(self.covering, population, self.array, missing, observation, self.now.time, self.rng)
+            action = draw_missing(self.array, missing, self.rng)
+            cover(self.covering, population, observation, action, self.now.time, self.rng)
             delete_excess(self.deletion, population, self.rng)
             attempts -= 1
         self.now.uncovered += missing > 0
@@ -119,7 +120,9 @@ class XCSState(NamedTuple):
         if rarely(self.subsumption.in_action_sets):
             subsume_in_set(self.subsumption, population, action_set, self.rng)
         if now.mode == EXPLORE and stamp_if_due(population.classifiers, action_set, now.time, self.ga.theta_ga):
-            breed(self.ga, self.subsumption, population, action_set, self.previous_situation, now.time, self.rng)
+            ga, rng = self.ga, self.rng
+            parents = draw_parent(ga, population, action_set, rng), draw_parent(ga, population, action_set, rng)
+            breed(ga, self.subsumption, population, parents, action_set, self.previous_situation, now.time, rng)
             delete_excess(self.deletion, population, self.rng)
 
     def note_error(self, error: float) -> None:
@@ -132,6 +135,6 @@ class XCSState(NamedTuple):
 
     def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
         """The lowest of the best actions, without covering. It overwrites only what the next step forms anew."""
-        self.population.pool.match(observation, self.match_set)
+        self.population.kind.match(self.population.pool, observation, self.match_set)
         predict(self.array, self.population, self.match_set)
         return first_highest(self.array.values) if self.match_set.size() > 0 else NO_ACTION, memory

@@ -1,18 +1,14 @@
-"""Subsumption: an experienced, accurate classifier absorbs one that is strictly more specific.
-
-The classifiers that are compared here all match one situation. So one condition is more general than another if its
-specific bits are a proper part of the other's, and their values need no test.
-"""
+"""Subsumption: an experienced, accurate classifier absorbs one that is strictly more specific."""
 
 from typing import NamedTuple
 
-from ..arrays import Floats, Words
+from ..arrays import Floats
 from ..jit import kernel
-from ..primitives.bits import is_subset, same_bits
 from ..primitives.choice import choose_highest
-from ..primitives.patterns import MASK, NONE
+from ..primitives.patterns import NONE
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
+from .conditions.base import Condition
 from .population import Population, change_numerosity
 
 
@@ -33,46 +29,40 @@ def _could_subsume(rule: Subsumption, population: Population, slot: int) -> bool
 
 
 @kernel
-def _is_more_general(population: Population, slot: int, mask: Words) -> bool:
-    own = population.pool.conditions[slot, MASK]
-    return is_subset(own, mask) and not same_bits(own, mask)
-
-
-@kernel
-def subsumes(rule: Subsumption, population: Population, slot: int, mask: Words, action: int) -> bool:
+def subsumes(rule: Subsumption, population: Population, slot: int, condition: Condition, action: int) -> bool:
     return bool(
         population.pool.action[slot] == action
-        and _is_more_general(population, slot, mask)
+        and population.kind.is_more_general(population.pool.conditions[slot], condition)
         and _could_subsume(rule, population, slot)
     )
 
 
 @kernel
 def any_subsumer(
-    rule: Subsumption, population: Population, among: SlotList, mask: Words, action: int, rng: Stream
+    rule: Subsumption, population: Population, among: SlotList, condition: Condition, action: int, rng: Stream
 ) -> int:
     """One of those that subsume a child, at random; NONE if there is none."""
     for position in range(among.size()):
-        rule.scores[position] = subsumes(rule, population, among.slots[position], mask, action)
+        rule.scores[position] = subsumes(rule, population, among.slots[position], condition, action)
     chosen = choose_highest(rule.scores[: among.size()], 1.0, rng)
     return NONE if chosen == NONE else int(among.slots[chosen])
 
 
 @kernel
 def subsume_in_set(rule: Subsumption, population: Population, action_set: SlotList, rng: Stream) -> None:
-    """The member with the most # that could subsume, drawn at random among equals, absorbs all that it can."""
-    bits = 64 * population.pool.conditions.shape[2]
+    """The most general member that could subsume, drawn at random among equals, absorbs all that it can."""
+    kind, conditions = population.kind, population.pool.conditions
     for position in range(action_set.size()):
         slot = action_set.slots[position]
-        wildcards = bits - population.classifiers[slot].specific
-        rule.scores[position] = wildcards if _could_subsume(rule, population, slot) else -1
+        generality = kind.most_specific - population.classifiers[slot].specific
+        rule.scores[position] = generality if _could_subsume(rule, population, slot) else -1
     chosen = choose_highest(rule.scores[: action_set.size()], 0.0, rng)
     if chosen == NONE:
         return
     subsumer = int(action_set.slots[chosen])
     for position in range(action_set.size() - 1, -1, -1):  # backwards, since the absorbed leave the set
         slot = int(action_set.slots[position])
-        if _is_more_general(population, subsumer, population.pool.conditions[slot, MASK]):
+        if kind.is_more_general(conditions[subsumer], conditions[slot]):
             absorbed = population.classifiers[slot].numerosity
             change_numerosity(population, subsumer, absorbed)
             change_numerosity(population, slot, -absorbed)

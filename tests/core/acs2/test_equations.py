@@ -7,6 +7,7 @@ import pytest
 from lcs_core import ACS2, EXPLOIT, EXPLORE, FROZEN, GridWorld, InputError, Multiplexer, Spaces
 from lcs_core.acs2.agent import ACS2Agent
 from lcs_core.acs2.generalization import is_worse
+from lcs_core.acs2.population import place
 from lcs_core.primitives.patterns import MASK, VALUE
 
 pytestmark = pytest.mark.slow
@@ -27,7 +28,7 @@ class Bench(ACS2Agent):
 
     def put(self, condition, effect, action=0, failed_in=(), **numbers):
         population = self.state.population
-        slot = population.pool.add(*self.pattern(condition), action)
+        slot = place(population, *self.pattern(condition), action)
         population.effects[slot, MASK], population.effects[slot, VALUE] = self.pattern(effect)
         derived = {"specific": 3 - condition.count("#"), "changes": effect != "###", "is_marked": bool(failed_in)}
         for name, value in ({"quality": 0.5, "numerosity": 1} | derived | numbers).items():

@@ -13,13 +13,14 @@ class Bench(XCSAgent):
     def put(self, condition, action, prediction=10.0, error=0.0, fitness=0.01, numerosity=1, experience=0, **more):
         population, specific = self.state.population, len(condition) - condition.count("#")
         mask = pack_bits(condition.replace("0", "1").replace("#", "0"))
-        slot = population.pool.add(mask, pack_bits(condition.replace("#", "0")), action)
+        slot = population.pool.add(action)
+        population.pool.conditions[slot] = mask, pack_bits(condition.replace("#", "0"))
         more = {"set_size": 1.0, "stamp": 0} | more
         values = (prediction, error, more["set_size"], numerosity, experience, more["stamp"], specific)
         population.classifiers[slot], population.fitness[slot] = values, fitness
         population.totals["numerosity"] += numerosity
         population.totals["specific"] += numerosity * specific
-        self._check_loaded()  # which derives the votes
+        self._check_loaded()  # which enlists it, and derives the votes
         return self
 
     def play(self, bits, reward=0.0, then=None, terminated=True, truncated=False):
