@@ -19,10 +19,11 @@ from .state import ERROR_WINDOW, XCSState
 class XCSAgent(CompiledAgent):
     state: XCSState
     _unsaved = UNSAVED
+    _spare_slots = 0
 
     def __init__(self, params: XCSParameters, spaces: Spaces, seed: int) -> None:
         check_size(params, spaces)
-        super().__init__(spaces, new_state(params, spaces, seed))
+        super().__init__(spaces, new_state(params, spaces, seed, self._spare_slots))
 
     def reserve(self) -> int:
         """The state never grows. A step's time does, with the population, and compiled code cannot be interrupted."""
@@ -30,6 +31,10 @@ class XCSAgent(CompiledAgent):
 
     def learn(self, reward: float, observation: Observation, terminated: bool, truncated: bool) -> None:
         super().learn(checked_reward(reward, "XCS"), observation, terminated, truncated)
+
+    def condense(self) -> None:
+        """From now on the GA makes no new classifier, and only gives its parents more copies."""
+        self.state = self.state._replace(condenses=True)
 
     def rules(self) -> list[Rule]:
         """The macroclassifiers, by slot. A rule's strength is its prediction."""

@@ -9,7 +9,7 @@ from .conditions.base import Conditions
 from .conditions.ternary import new_ternary
 from .covering import Covering
 from .deletion import new_deletion
-from .discovery import Discovery
+from .discovery import CROSSOVERS, Discovery
 from .params import XCSParameters
 from .population import Estimates, capacity_for, new_population
 from .prediction import new_prediction_array
@@ -28,7 +28,7 @@ def _new_discovery(p: XCSParameters, kind: Conditions, spaces: Spaces, capacity:
         by_tournament=p.parent_selection == "tournament",
         tournament_share=p.tournament_share,
         chi=p.chi,
-        crosses_uniformly=p.crossover == "uniform",
+        crossover=CROSSOVERS.index(p.crossover),
         mu=p.mu,
         divides_fitness=p.child_fitness == "micro",
         child_error=p.child_error,
@@ -39,8 +39,8 @@ def _new_discovery(p: XCSParameters, kind: Conditions, spaces: Spaces, capacity:
     )
 
 
-def new_state(p: XCSParameters, spaces: Spaces, seed: int) -> XCSState:
-    capacity, words = capacity_for(p.population_size), word_count(spaces.bits)
+def new_state(p: XCSParameters, spaces: Spaces, seed: int, spare_slots: int) -> XCSState:
+    capacity, words = capacity_for(p.population_size + spare_slots), word_count(spaces.bits)
     kind = _new_kind(p, spaces, capacity)
     start = Estimates(p.initial_prediction, p.initial_error, p.initial_fitness, set_size=1.0)
     return XCSState(
@@ -50,7 +50,9 @@ def new_state(p: XCSParameters, spaces: Spaces, seed: int) -> XCSState:
         situation=np.zeros(words, np.uint64),
         previous_situation=np.zeros(words, np.uint64),
         covering=Covering(start, kind.blank(1)[0]),
-        update=Update(p.beta, p.alpha, p.epsilon_0, p.nu, p.first_update == "error", np.zeros(capacity)),
+        updating=Update(
+            p.beta, p.alpha, p.epsilon_0, p.nu, p.first_update == "error", p.gradient_descent, np.zeros(capacity)
+        ),
         subsumption=Subsumption(
             theta_sub=p.theta_sub,
             epsilon_0=p.epsilon_0,
@@ -61,7 +63,7 @@ def new_state(p: XCSParameters, spaces: Spaces, seed: int) -> XCSState:
             scores=np.zeros(capacity),
         ),
         ga=_new_discovery(p, kind, spaces, capacity),
-        deletion=new_deletion(p.population_size, p.delta),
+        deletion=new_deletion(p.population_size, p.delta, capacity),
         p_explore=p.p_explore,
         gamma=p.gamma,
         truncation_ends=p.truncation == "end",

@@ -1,4 +1,4 @@
-"""Deletion, by roulette over the whole population, until the sum of the numerosities is N."""
+"""Deletion, by roulette over the whole population. It is repeated until the sum of the numerosities is N."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ..jit import kernel, simd
 from ..jit.simd import WIDTH, Lanes
 from ..primitives.rng import Stream
 from ..primitives.roulette import sector_in_block
-from .population import BLOCK, Population, capacity_for, change_numerosity
+from .population import BLOCK, Population, change_numerosity
 
 
 class Deletion(NamedTuple):
@@ -20,8 +20,7 @@ class Deletion(NamedTuple):
     block_ends: Floats  # the running sum of the votes, at the end of each block
 
 
-def new_deletion(population_size: int, delta: float) -> Deletion:
-    capacity = capacity_for(population_size)
+def new_deletion(population_size: int, delta: float, capacity: int) -> Deletion:
     return Deletion(population_size, delta, simd.zeros(capacity), np.zeros(capacity // BLOCK))
 
 
@@ -64,10 +63,9 @@ def cast_votes(deletion: Deletion, population: Population) -> int:
 
 
 @kernel
-def delete_excess(deletion: Deletion, population: Population, rng: Stream) -> None:
-    while population.totals.numerosity > deletion.population_size:
-        blocks = cast_votes(deletion, population)
-        point, block = rng.uniform() * deletion.block_ends[blocks - 1], 0
-        for earlier in range(blocks - 1):
-            block += deletion.block_ends[earlier] <= point
-        change_numerosity(population, sector_in_block(deletion.votes, deletion.block_ends, block, BLOCK, point), -1)
+def delete_one(deletion: Deletion, population: Population, rng: Stream) -> None:
+    blocks = cast_votes(deletion, population)
+    point, block = rng.uniform() * deletion.block_ends[blocks - 1], 0
+    for earlier in range(blocks - 1):
+        block += deletion.block_ends[earlier] <= point
+    change_numerosity(population, sector_in_block(deletion.votes, deletion.block_ends, block, BLOCK, point), -1)

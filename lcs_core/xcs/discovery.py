@@ -12,10 +12,12 @@ from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.roulette import spin
 from .conditions.base import Condition, Conditions
-from .population import Estimates, Population, change_numerosity, copy_condition, insert
+from .population import MIN_FITNESS, Estimates, Population, change_numerosity, copy_condition, insert
 from .subsumption import Subsumption, any_subsumer, subsumes
 
 FITNESS_REDUCTION = 0.1
+CROSSOVERS = ("two_point", "one_point", "uniform")
+TWO_POINT, ONE_POINT, UNIFORM = range(3)
 
 
 class Discovery(NamedTuple):
@@ -23,7 +25,7 @@ class Discovery(NamedTuple):
     by_tournament: bool
     tournament_share: float
     chi: float
-    crosses_uniformly: bool
+    crossover: int
     mu: float  # of the action
     divides_fitness: bool
     child_error: float
@@ -52,9 +54,7 @@ def _tournament(ga: Discovery, population: Population, action_set: SlotList, rng
 
 
 @kernel
-def draw_parent(ga: Discovery, population: Population, action_set: SlotList, rng: Stream) -> int:
-    if ga.by_tournament:
-        return _tournament(ga, population, action_set, rng)
+def _roulette(ga: Discovery, population: Population, action_set: SlotList, rng: Stream) -> int:
     total = 0.0
     for position in range(action_set.size()):
         total += population.fitness[action_set.slots[position]]
@@ -63,10 +63,27 @@ def draw_parent(ga: Discovery, population: Population, action_set: SlotList, rng
 
 
 @kernel
+def draw_parent(ga: Discovery, population: Population, action_set: SlotList, rng: Stream) -> int:
+    if ga.by_tournament:
+        return _tournament(ga, population, action_set, rng)
+    return _roulette(ga, population, action_set, rng)
+
+
+@kernel
+def condense(ga: Discovery, population: Population, action_set: SlotList, rng: Stream) -> None:
+    """In place of breeding, two parents gain a copy each. As in xcslib they are drawn by roulette, in any case."""
+    for parent in (_roulette(ga, population, action_set, rng), _roulette(ga, population, action_set, rng)):
+        change_numerosity(population, parent, 1)
+
+
+@kernel
 def _cross(ga: Discovery, kind: Conditions, rng: Stream) -> None:
+    """Two cuts are independent, and may lie at either end. A single one lies strictly inside."""
     one, other = ga.children[0], ga.children[1]
-    if ga.crosses_uniformly:
+    if ga.crossover == UNIFORM:
         kind.cross_uniformly(one, other, rng)
+    elif ga.crossover == ONE_POINT:
+        kind.cross_between(one, other, 1 + rng.below(kind.alleles - 1), kind.alleles)
     else:
         kind.cross_between(one, other, rng.below(kind.alleles + 1), rng.below(kind.alleles + 1))
 
@@ -81,7 +98,7 @@ def _inherit(ga: Discovery, population: Population, parent: int, mate: int) -> E
     return Estimates(
         (one.prediction + other.prediction) / 2,
         (one.error + other.error) / 2 * ga.child_error,
-        (fitness + other_fitness) / 2 * FITNESS_REDUCTION,
+        max((fitness + other_fitness) / 2 * FITNESS_REDUCTION, MIN_FITNESS),
         one.set_size,
     )
 

@@ -8,7 +8,7 @@ from ..arrays import Slots
 from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
 from ..spaces import Spaces, pack_bits
-from .population import Population, refresh_vote
+from .population import MAX_FITNESS, MIN_FITNESS, Population, refresh_vote
 from .state import XCSState
 
 _DERIVED = ("kind", "crowding", "weakness")
@@ -33,7 +33,7 @@ def check_loaded(state: XCSState, spaces: Spaces) -> None:
     require_within(classifiers["set_size"], 0.5, limit + 1, "sizes of action sets")
     require_within(classifiers["experience"], 0, 2**62, "experience")
     require_within(classifiers["stamp"], 0, now["time"], "time stamps")
-    require_within(population.fitness[slots], 1e-240, 2e12, "fitness")
+    require_within(population.fitness[slots], MIN_FITNESS, MAX_FITNESS, "fitness")
     require(np.count_nonzero(population.fitness) == len(slots), "fitness")
     for estimates in (classifiers["prediction"], classifiers["error"], now["previous_reward"]):
         require_within(estimates, -MAX_ESTIMATE, MAX_ESTIMATE, "predictions")

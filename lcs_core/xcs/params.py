@@ -28,11 +28,12 @@ class XCSParameters(Parameters):
     )
     alpha: float = parameter(0.1, "α: the accuracy at an error of ε₀", above=0, high=1, symbol="α")
     nu: float = parameter(5.0, "ν: how steeply accuracy falls beyond ε₀", low=0, high=1000, symbol="ν")
+    gradient_descent: bool = parameter(False, "p moves at the rate β × its share of the fitness in [A]", neutral=True)
 
     theta_ga: int = parameter(25, "θ_GA: explore steps between GA calls in one action set", low=0, high=MAX_STEPS)
     parent_selection: Literal["roulette", "tournament"] = parameter("roulette", "How the GA draws its parents")
     tournament_share: float = parameter(0.4, "The share of [A] that enters a tournament", low=0.001, high=1)
-    crossover: Literal["two_point", "uniform"] = parameter("two_point", "How conditions are crossed")
+    crossover: Literal["two_point", "one_point", "uniform"] = parameter("two_point", "How conditions are crossed")
     chi: float = parameter(0.8, "χ: probability of crossover per GA call", low=0, high=1, symbol="χ")
     mu: float = parameter(0.04, "μ: probability of mutation per allele, and of the action", low=0, high=1, symbol="μ")
 

@@ -12,6 +12,9 @@ from .conditions.base import Condition, Conditions
 BLOCK = 32
 """Deletion works on this many slots at a time."""
 
+MIN_FITNESS, MAX_FITNESS = 1e-240, 2e12
+"""Within these, no vote for deletion overflows."""
+
 _FIELDS = [
     ("prediction", np.float64),
     ("error", np.float64),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..arrays import Floats
-from ..jit import kernel
+from ..jit import kernel, rarely
 from ..primitives.exact_math import moved_towards, power, whole_power
 from ..primitives.pool import SlotList
 from .population import Population, refresh_vote
@@ -18,6 +18,7 @@ class Update(NamedTuple):
     epsilon_0: float
     nu: float
     error_first: bool
+    by_gradient: bool
     shares: Floats  # working space: κn by position in [A]
 
 
@@ -31,26 +32,42 @@ def accuracy(update: Update, error: float) -> float:
 
 
 @kernel
-def update_set(update: Update, population: Population, action_set: SlotList, target: float) -> None:
+def _move_estimates(
+    update: Update, population: Population, action_set: SlotList, target: float, by_gradient: bool
+) -> float:
     """With the rate max(β, 1/experience), ε moves towards |P − p|, p towards the target P, and the size estimate
-    towards Σn. Then F moves by β towards κn / Σκn.
+    towards Σn. Return Σκn.
+
+    Under gradient descent (Butz, Goldberg and Lanzi 2005), p moves at the rate β F / ΣF instead.
     """
-    set_size = 0
+    set_size, all_fitness = 0, 0.0
     for position in range(action_set.size()):
         set_size += population.classifiers[action_set.slots[position]].numerosity
+        all_fitness += population.fitness[action_set.slots[position]]
 
     all_shares = 0.0
     for position in range(action_set.size()):
-        classifier = population.classifiers[action_set.slots[position]]
+        slot = action_set.slots[position]
+        classifier = population.classifiers[slot]
         classifier.experience += 1
         rate = max(update.beta, 1 / classifier.experience)
-        prediction = moved_towards(classifier.prediction, target, rate)
+        prediction_rate = update.beta * (population.fitness[slot] / all_fitness) if by_gradient else rate
+        prediction = moved_towards(classifier.prediction, target, prediction_rate)
         miss = abs(target - (classifier.prediction if update.error_first else prediction))
         classifier.prediction, classifier.error = prediction, moved_towards(classifier.error, miss, rate)
         classifier.set_size += rate * (set_size - classifier.set_size)
         update.shares[position] = share = accuracy(update, classifier.error) * classifier.numerosity
         all_shares += share
+    return all_shares
 
+
+@kernel
+def update_set(update: Update, population: Population, action_set: SlotList, target: float) -> None:
+    """The estimates move, and then F by β towards κn / Σκn."""
+    if rarely(update.by_gradient):  # as a constant, the switch costs the loops nothing
+        all_shares = _move_estimates(update, population, action_set, target, True)
+    else:
+        all_shares = _move_estimates(update, population, action_set, target, False)
     for position in range(action_set.size()):
         slot = action_set.slots[position]
         kept = (1 - update.beta) * population.fitness[slot]  # in this form, rounding cannot take F to 0

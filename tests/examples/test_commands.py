@@ -35,6 +35,11 @@ def test_the_variant_is_swept_beside_zcs(sweep):
     assert set(runs["algorithm.epsilon"].dropna()) == {0.1, 0.3}
 
 
+def test_the_variant_of_xcs_is_swept_beside_xcs(sweep):
+    runs = sweep("xcs_variant", "experiment=tournament_size", "budget.episodes=20")
+    assert runs["algorithm"].value_counts().to_dict() == {"tournament_xcs": 6, "xcs": 4}
+
+
 def test_the_own_environment_takes_parameters_from_its_file_and_the_command(sweep):
     runs = sweep("own_environment", "env=corridor", "env.gust=0", "algorithm=q_learning", "budget.episodes=200")
     assert runs["greedy_steps"].tolist() == [7, 7]

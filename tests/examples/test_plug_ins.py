@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import lcs_core
-from lcs_core import ZCS, Budget, GridWorld, QLearning, Record, check_algorithm, check_environment, run
+from lcs_core import ZCS, Budget, GridWorld, Multiplexer, QLearning, Record, check_algorithm, check_environment, run
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +34,13 @@ def test_the_variant_keeps_the_contract_and_learns_woods1(example):
     assert ours.final_steps != roulette.final_steps
 
 
+def test_tournaments_of_one_copy_have_no_pressure_and_larger_ones_solve_the_multiplexer(example):
+    variant = example("xcs_variant", "tournament_xcs").TournamentXCS
+    blind, keen = (run(variant(tournament_size=size), Multiplexer(bits=11)).metrics for size in (1, 8))
+    assert keen["greedy_accuracy"] == 1
+    assert keen["classifiers"] < blind["classifiers"] / 2
+
+
 def test_the_corridor_keeps_the_contract_and_can_be_learnt(example):
     corridor = example("own_environment", "corridor").Corridor
     assert problems(check_environment(corridor())) == []
@@ -52,5 +58,7 @@ def test_xcs_keeps_the_contract_and_learns_woods1(example):
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.py")), ids=lambda path: path.name)
 def test_an_example_imports_only_public_names(path):
-    (names,) = re.findall(r"^(?:from|import) lcs_(.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-    assert set(names.removeprefix("core import ").split(", ")) <= set(lcs_core.__all__)
+    imports = re.findall(r"^(?:from|import) (lcs_\S+)(?: import )?(.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    assert imports
+    for module, names in imports:
+        assert set(names.split(", ")) <= set(importlib.import_module(module).__all__)

@@ -31,6 +31,7 @@ RUNS = {
         Multiplexer(bits=11),
         "55d0cbde2403a424",
     ),
+    "xcs, by gradient": (XCS(gradient_descent=True, crossover="one_point"), GridWorld("woods14"), "efa06b06bf4b60e5"),
     "acs2": (ACS2(**CHANGED), GridWorld("maze4"), "3603aecfd59ecdd2"),
     "acs2, no GA": (ACS2(**CHANGED, generalization=False), GridWorld("woods7", irrelevant_bits=2), "6ba7b3faa5049f68"),
     "acs2, limited": (

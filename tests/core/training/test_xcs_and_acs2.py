@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from lcs_core import (
     ACS2,
     XCS,
+    AlternateProtocol,
     Budget,
     ContinuousProtocol,
     GridWorld,
@@ -170,3 +171,17 @@ def test_acs2_models_maze4_as_butz_program_does(bias, mean, sd):
     assert_near([result.metrics["classifiers"] for result in results], mean, sd, 40)
     known = (1, 0.003) if bias else (0.981, 0.016)
     assert_near([result.metrics["reliable_knowledge"] for result in results], *known, 40)
+
+
+def test_condensation_leaves_about_the_smallest_rule_set_and_survives_saving(tmp_path):
+    algorithm, protocol = XCS(gamma=0.7), AlternateProtocol(condense_after=3000)
+    budget = Budget(episodes=6000, max_episode_steps=1500)
+    training = Training(algorithm, GridWorld(), budget=budget, protocol=protocol)
+    training.advance(episodes=4000)
+    training.save(tmp_path / "run")
+    training = Training.load(tmp_path / "run")
+    training.advance()
+    result = training.result()
+    assert result.digest() == run(algorithm, GridWorld(), budget, protocol=protocol).digest()
+    assert result.metrics["greedy_steps"] == result.references["optimal_steps"]
+    assert 31 <= result.metrics["classifiers"] <= 36  # the smallest set that is right has 31

@@ -46,6 +46,13 @@ def test_the_rate_is_one_over_the_experience_until_that_falls_below_beta(bench, 
     assert agent.column("experience") == [10, 2]
 
 
+def test_under_gradient_descent_p_moves_by_beta_times_its_share_of_the_fitness(bench):
+    agent = bench(gradient_descent=True).put("1##", 0, 100.0, 100.0, fitness=0.6, numerosity=3, experience=9)
+    agent.put("#0#", 0, 400.0, 0.0, fitness=0.2).put("0##", 0, fitness=0.9).play("101", 1000)
+    assert agent.column("prediction") == pytest.approx([100 + 0.15 * 900, 400 + 0.05 * 600, 10])
+    assert agent.column("error") == pytest.approx([260, 600, 0])
+
+
 @pytest.mark.parametrize(("nu", "kappa"), [(5, 0.1 / 4**5), (2.5, 0.1 / 32), (0, 0.1)])
 def test_fitness_moves_towards_the_share_of_accuracy_times_numerosity(bench, nu, kappa):
     agent = bench(nu=nu).put("1##", 0, error=0.0, fitness=0.5, numerosity=2, **VETERAN)
@@ -136,6 +143,27 @@ def test_a_child_starts_from_a_share_of_its_parents_error(bench, reading, error)
 def test_the_first_update_replaces_a_childs_error_so_that_its_share_changes_no_result():
     whole, reduced = (run(XCS(child_error=share), Multiplexer(), Budget(episodes=1000)) for share in (1, 0.25))
     assert reduced.metrics == pytest.approx(whole.metrics)
+
+
+def test_one_cut_lies_strictly_inside_the_condition(bench):
+    children = set()
+    for seed in range(40):
+        agent = breeding(bench(seed=seed, mu=0, chi=1, crossover="one_point"))
+        agent.put("111", 0, fitness=0.5).put("###", 0, fitness=0.5).play("111")
+        children |= {rule.condition for rule in agent.rules()[2:]}
+    assert children == {"1##", "#11", "11#", "##1"}
+
+
+def test_condensation_copies_parents_by_roulette_and_makes_no_child(bench):
+    """A tournament of all would always take the second, whose single copy is the fittest."""
+    gained = 0
+    for seed in range(100):
+        agent = breeding(bench(seed=seed, mu=1, beta=1e-12, parent_selection="tournament", tournament_share=1))
+        agent.put("1##", 0, fitness=0.75, numerosity=4).put("#0#", 0, fitness=0.25).condense()
+        agent.play("101")
+        assert (len(agent.rules()), sum(agent.column("numerosity")), agent.column("stamp")) == (2, 7, [26, 26])
+        gained += agent.column("numerosity")[0] - 4
+    assert gained / 200 == pytest.approx(0.75, abs=0.125)  # four standard errors
 
 
 def test_crossing_averages_the_parents_estimates(bench):

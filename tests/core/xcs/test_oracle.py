@@ -32,6 +32,9 @@ SETTINGS = {
     "all greedy": {"p_explore": 0, "initial_prediction": -5, "initial_error": 70, "initial_fitness": 3},
     "fractional ν": {"nu": 2.7, "alpha": 0.6},
     "accuracy on the floor": {"nu": 150, "epsilon_0": 0.01, "beta": 1, "gamma": 1},
+    "one cut": {"crossover": "one_point"},
+    "gradient descent": {"gradient_descent": True},
+    "gradient descent, p first": {"gradient_descent": True, "first_update": "prediction"},
     "every allele mutates": {"mu": 1, "chi": 1, "theta_ga": 0},
     "no variation, plain votes": {"mu": 0, "chi": 0, "delta": 0},
     "harsh votes": {"delta": 0.93, "theta_del": 0},
@@ -44,10 +47,13 @@ SETTINGS["everything"] = {
 FIELDS = ("prediction", "error", "set_size", "numerosity", "experience", "stamp")
 
 
-def assert_agreement(algorithm, environment, steps, seed=1):
+def assert_agreement(algorithm, environment, steps, seed=1, condense_at=None):
     agent, oracle = algorithm.build(environment.spaces, seed), NaiveXCS(algorithm, environment.spaces, seed)
     population = agent.state.population
     for step in lockstep_in_modes([agent, oracle], environment, steps):
+        if step == condense_at:
+            agent.condense()
+            oracle.condense()
         assert list(agent.state.rng.state.item()) == oracle.chance.state, f"the draws differ at step {step}"
         slots = taken_slots(population.pool)
         assert slots.tolist() == [rule.slot for rule in oracle.population], f"the populations differ at step {step}"
@@ -82,7 +88,7 @@ def test_every_switch(name, environment):
     assert_agreement(XCS(**BUSY | SETTINGS[name]), environment, 400)
 
 
-@pytest.mark.parametrize("name", ["defaults", "everything"])
+@pytest.mark.parametrize("name", ["defaults", "everything", "one cut"])
 @pytest.mark.parametrize(
     "environment",
     [Multiplexer(), Scramble(1, 1, 2), Scramble(64, 2), Scramble(131, 5)],
@@ -90,6 +96,11 @@ def test_every_switch(name, environment):
 )
 def test_tasks_of_other_shapes(name, environment):
     assert_agreement(XCS(**BUSY | SETTINGS[name]), environment, 300)
+
+
+@pytest.mark.parametrize("name", ["defaults", "everything", "covering at its limit"])
+def test_condensation(name):
+    assert_agreement(XCS(**BUSY | SETTINGS[name]), GridWorld("woods1"), 500, condense_at=200)
 
 
 def test_a_population_of_several_hundred_on_a_slippery_maze():

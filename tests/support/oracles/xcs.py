@@ -35,7 +35,7 @@ class NaiveXCS(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.spaces, self.chance = params, spaces, Chance(seed)
         self.population, self.action_set, self.previous_set = [], [], []
-        self.previous = None
+        self.previous, self.condenses = None, False
         self.mode, self.time, self.uncovered = EXPLORE, 0, 0
         self.errors = {True: [], False: []}  # by whether the episode explored
 
@@ -66,6 +66,9 @@ class NaiveXCS(Modes):
             self.reinforce(max(ahead.values(), default=0.0), is_skipped)
             self.previous, self.previous_set = None, []
         self.time += self.mode == EXPLORE
+
+    def condense(self):
+        self.condenses = True
 
     def any_of(self, options):
         return options[0] if len(options) == 1 else self.chance.one_of(options)
@@ -106,19 +109,26 @@ class NaiveXCS(Modes):
         if self.mode == EXPLORE and self.time - mean_stamp > self.p.theta_ga:
             for rule in action_set:
                 rule.stamp = self.time
-            self.breed(action_set, bits)
+            if self.condenses:
+                weights = [rule.fitness for rule in action_set]
+                for parent in [self.chance.roulette(action_set, weights) for _ in range(2)]:
+                    parent.numerosity += 1
+            else:
+                self.breed(action_set, bits)
             self.delete()
 
     def update(self, action_set, target):
         size = sum(rule.numerosity for rule in action_set)
+        fitness = sum(rule.fitness for rule in action_set)
         for rule in action_set:
             rule.experience += 1
             rate = max(self.p.beta, 1 / rule.experience)
+            prediction_rate = self.p.beta * rule.fitness / fitness if self.p.gradient_descent else rate
             if self.p.first_update == "prediction":
-                rule.prediction += rate * (target - rule.prediction)
+                rule.prediction += prediction_rate * (target - rule.prediction)
             rule.error += rate * (abs(target - rule.prediction) - rule.error)
             if self.p.first_update == "error":
-                rule.prediction += rate * (target - rule.prediction)
+                rule.prediction += prediction_rate * (target - rule.prediction)
             rule.set_size += rate * (size - rule.set_size)
         total = sum(self.accuracy(rule) * rule.numerosity for rule in action_set)
         for rule in action_set:
@@ -174,6 +184,8 @@ class NaiveXCS(Modes):
         if self.p.crossover == "uniform":
             coins = sum(self.chance.word() << start for start in range(0, length, 64))
             swapped = [position for position in range(length) if coins >> position & 1]
+        elif self.p.crossover == "one_point":
+            swapped = range(1 + self.chance.below(length - 1), length)
         else:
             swapped = range(*sorted(self.chance.below(length + 1) for _ in range(2)))
         first, second = list(one.condition), list(other.condition)

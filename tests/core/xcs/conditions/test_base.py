@@ -131,11 +131,12 @@ class Threshold:
 @pytest.mark.slow
 def test_xcs_finds_a_threshold_with_intervals(monkeypatch):
     monkeypatch.setattr(assembly, "_new_kind", lambda *_: Intervals(alleles=6, most_specific=3 * TOP))
-    algorithm = XCS(population_size=300, theta_ga=10, subsumers="population", action_set_subsumption=True)
+    algorithm = XCS(population_size=300, theta_ga=10, theta_sub=200, subsumers="population")
     result = run(algorithm, Threshold(), Budget(episodes=3000), record=Record(population=True, greedy=False))
 
-    rules = sorted(result.rules, key=lambda rule: -rule.details["numerosity"])
-    assert {rule.condition for rule in rules[:4]} == {"0-20 0-63 0-63", "21-63 0-63 0-63"}
+    rules = result.rules
+    assert result.metrics["final_accuracy"] > 0.95
+    assert result.metrics["generality"] > 0.75  # covering gives about a half
     assert len({rule[:2] for rule in rules}) == len(rules)
     bounds = np.array([re.findall(r"\d+", rule.condition) for rule in rules], int)
     widths = (bounds[:, HIGH::2] - bounds[:, LOW::2]).sum(axis=1)

@@ -1,0 +1,1 @@
+_target_: tournament_xcs.TournamentXCS
