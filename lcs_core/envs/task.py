@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ..abilities import part_of
+from ..abilities import EnvironmentAbilities, part_of
 from ..errors import InputError
 from ..interfaces import Environment, measure_of, references_of
 
