@@ -14,7 +14,7 @@ def show_configurations(configs: Sequence[Planned], counts: Mapping[str, Sequenc
     """`counts` are further columns. Only the rows that fit are parsed."""
     shown = [_settings(config) for config in configs[:MAX_ROWS]]
     names = dict.fromkeys(name for settings in shown for name in settings)
-    columns = [name for name in names if name in ("algorithm", "env") or (name != "env.cells" and _varies(name, shown))]
+    columns = [name for name in names if name in ("algorithm", "env") or _varies(name, shown)]
     cells = [_cells([settings.get(name, "") for settings in shown]) for name in columns]
     numbers = [[f"{n:,}" for n in column[:MAX_ROWS]] for column in counts.values()]
     rows = zip((config.config_id for config in configs), *cells, *numbers, strict=False)
@@ -26,7 +26,8 @@ def _settings(config: Planned) -> dict[str, Any]:
     flat = flat_parameters(algorithm, env, json.loads(config.budget), json.loads(config.record), config.protocol)
     revisions = {"algorithm_revision": algorithm.code_revision, "env_revision": env.code_revision}
     named = {"algorithm": config.algorithm_option or algorithm.label, "env": env.label, "protocol": "continuous"}
-    return named | flat | revisions
+    checksums = {f"env.{name}" for name in env.stored}
+    return named | {name: value for name, value in flat.items() if name not in checksums} | revisions
 
 
 def _varies(name: str, shown: list[dict[str, Any]]) -> bool:

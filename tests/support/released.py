@@ -47,7 +47,8 @@ def as_released(command, config_dir=None):
     corrected = [
         name for name, values in CONTINUING.items() if any(values.keys() <= each.keys() for each in parameters)
     ]
-    return [*command.split(), *continuing(*corrected)]
+    in_the_task_itself = ["env.compiled=false"] if "env=gymnasium" in command else []
+    return [*command.split(), *continuing(*corrected), *in_the_task_itself]
 
 
 def recorded(name):

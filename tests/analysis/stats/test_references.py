@@ -4,6 +4,26 @@ from lcs_analysis import load, summarize
 from lcs_analysis.stats.references import reference_columns
 from lcs_core import GridWorld
 from lcs_sweeps import sweep
+from support.sweeps import write
+
+COIN = """
+    from lcs_core import Spaces
+
+    class Coin:
+        measure, spaces = "steps", Spaces((1,), 2)
+
+        def reset(self, seed=None):
+            return (0,)
+
+        def step(self, action):
+            return (0,), float(action), action == 1, False
+
+        def references(self):
+            return {"random_steps": 2}
+
+        def references_within(self, steps):
+            return {"random_steps": 2 - 0.5 ** (steps - 1)}
+"""
 
 
 def test_each_configuration_has_the_references_of_its_own_limit(folder):
@@ -42,6 +62,15 @@ def test_under_a_change_of_map_the_references_are_those_of_the_map_that_the_runs
 def test_a_declared_figure_is_a_column_only_for_the_algorithms_that_it_holds_for(tmp_path):
     columns, _ = columns_of("env=multiplexer budget.episodes=5", out=tmp_path / "out")
     assert columns.iloc[0].to_dict() == {"optimal_accuracy": 1, "random_accuracy": 0.5}
+
+
+@pytest.mark.slow
+def test_a_plug_in_gives_its_own_references_under_the_limit(lcs):
+    write("coin.py", COIN)
+    write("conf/env/coin.yaml", "_target_: coin.Coin")
+    command = "env=coin algorithm=random budget.max_episode_steps=1,2,1000 budget.episodes=5 seeds=1 cluster=serial"
+    assert lcs("run", "--config-dir", "conf", *command.split(), "out=o").status == 0
+    assert list(summarize(load("o")).sort_values("budget.max_episode_steps")["random_steps"]) == [1, 1.5, 2]
 
 
 @pytest.mark.slow

@@ -106,3 +106,10 @@ def test_an_edit_to_the_source_behind_a_gymnasium_id_gives_a_new_id(edited, tmp_
 def test_a_task_that_pip_installed_keeps_its_revision():
     (config,) = planned("env=gymnasium", "env.id=gymnasium.envs:FrozenLake-v1").configs
     assert json.loads(config.env)["revision"] == "1"
+
+
+def test_condensation_is_part_of_the_id_under_any_protocol_and_is_refused_to_an_agent_without_it():
+    asked = ("algorithm=xcs", "protocol=continuous,alternate", "protocol.condense_after=null,5")
+    assert len(planned(*asked).configs) == 4
+    with pytest.raises(InputError, match="condense"):
+        planned("algorithm=q_learning", "protocol.condense_after=5")
