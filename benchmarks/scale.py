@@ -21,10 +21,13 @@ SIZES = (100, 10_000, 100_000)
 
 
 def planning(rounds: int, folder: Path) -> None:
-    costs = [[measure([*LCS, "plan", *overrides], folder).cpu for overrides in PLANS.values()] for _ in range(rounds)]
+    costs = [
+        [measure([*LCS, "plan", "--no-estimate", *overrides], folder).cpu for overrides in PLANS.values()]
+        for _ in range(rounds)
+    ]
     samples = [Sample(column) for column in zip(*costs, strict=True)]
     rows = ([name, s.text(1, 2), (s / samples[0]).text(1, 2)] for name, s in zip(PLANS, samples, strict=True))
-    print_table("`lcs plan`", ["Plan", "CPU, s", "Against one run"], rows)
+    print_table("`lcs plan --no-estimate`", ["Plan", "CPU, s", "Against one run"], rows)
 
 
 def sweeping(rounds: int, folder: Path) -> None:

@@ -80,7 +80,9 @@ def against_the_release(installs: Mapping[str, Install], rounds: int) -> None:
     rows = []
     for command, cold in ((ONE_RUN, True), (ONE_RUN, False), ("list", False), ("--help", False)):
         found = waits({name: (install, command) for name, install in installs.items()}, rounds, cold)
-        rows.append([f"`lcs {command}`" + ", cold cache" * cold, *cells(found["now"], found.get("released"))])
+        rows.append(
+            [f"`lcs {command}`" + (", cold cache" if cold else ""), *cells(found["now"], found.get("released"))]
+        )
     header = ["Command", "Seconds", *(["The release", "Ratio", "Ratio of CPU"] if "released" in installs else [])]
     print_table("Seconds on the clock", header, rows)
 

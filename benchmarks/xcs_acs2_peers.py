@@ -44,7 +44,7 @@ def xcspp(binary: str, xcs: XCS, task: GridWorld | Multiplexer, budget: Budget, 
     """It takes no seed. On a map, only its trace tells how many steps it explored: a line per episode, of cells."""
     options = {flag: str(getattr(xcs, name)).lower() for flag, name in _XCSPP_FLAGS.items()}
     options |= {"x-method": xcs.crossover.replace("_", "-"), "exploit-upd": "true"}
-    options |= {"tau": xcs.tournament_share * (xcs.parent_selection == "tournament")}
+    options |= {"tau": xcs.tournament_share if xcs.parent_selection == "tournament" else 0.0}
     options |= {"iter": budget.episodes, "max-step": budget.max_episode_steps}
     if isinstance(task, GridWorld):
         Path(folder, "map.txt").write_text("\n".join(task.layout.rows), encoding="utf-8")

@@ -116,7 +116,8 @@ class Processes:
         self._workers.remove(worker)
         ending = worker.end(_GRACE_SECONDS)
         interrupts.check()
-        self._failed_starts += not worker.is_ready
+        if not worker.is_ready:
+            self._failed_starts += 1
         if self._failed_starts >= MAX_FAILED_STARTS:
             raise SweepError(f"Workers do not start: the last {ending}. cluster=serial needs none\n{worker.last_words}")
         return Lost(f"its process {ending}")

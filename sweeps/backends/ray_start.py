@@ -165,12 +165,8 @@ def _show(output: str, is_from_worker: bool) -> None:
         note(f"Ray: {output.strip().splitlines()[0][:500]}")
 
 
-def is_connected() -> bool:
-    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
-
-
 def _refuse_if_connected() -> None:
-    if is_connected():
+    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
         raise InputError("This process is already connected to Ray. Call ray.shutdown() first, or use cluster=local")
 
 

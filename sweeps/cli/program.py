@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 from types import ModuleType
 from typing import NoReturn
 
@@ -79,14 +80,6 @@ class _Parser(argparse.ArgumentParser):
         super().error(plain(message))
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib import metadata
-
-        print(f"lcs-sweeps {metadata.version('lcs-sweeps')}")
-        parser.exit()
-
-
 def _read_arguments(argv: list[str]) -> tuple[ModuleType, argparse.Namespace]:
     """In two steps, because argparse cannot mix flags among the overrides of a subcommand."""
     purposes = _COMMANDS | _FOLDER_COMMANDS
@@ -98,7 +91,7 @@ def _read_arguments(argv: list[str]) -> tuple[ModuleType, argparse.Namespace]:
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    top.add_argument("--version", action=_Version, nargs=0, help="show program's version number and exit")
+    top.add_argument("--version", action="version", version=f"lcs-sweeps {metadata.version('lcs-sweeps')}")
     top.add_argument("command", choices=purposes, metavar="COMMAND", help=argparse.SUPPRESS)
     name = top.parse_args(argv[:1] or ["--help"]).command
     command = _module_of(name)

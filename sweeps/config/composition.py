@@ -24,6 +24,8 @@ from ..limits import MAX_OPTION_FILES
 from .yaml_files import package_of, read_yaml
 
 _ALSO_BUILT_IN = "hydra.searchpath=[pkg://lcs_sweeps.conf]"
+# These groups configure Hydra's own programs, and would be half of a composition's time.
+_UNUSED_GROUPS = ("env", "help", "hydra_help", "hydra_logging", "job_logging", "launcher", "output", "sweeper")
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -33,7 +35,7 @@ def compose_option(place: str, folder: Path) -> dict[str, Any]:
     read_yaml(path)  # for errors that name the line
     _check_bases(place, folder)
     try:
-        config = compose(folder, place, [_ALSO_BUILT_IN])
+        config = compose(folder, place, [_ALSO_BUILT_IN, *(f"~hydra/{name}" for name in _UNUSED_GROUPS)])
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"Cannot compose {path}: {str(error.__cause__ or error).strip()}") from None
     # An option that set keys of other groups would change the options that it is swept beside.

@@ -1,13 +1,11 @@
 """From the axes of a grid to the algorithms, environments, protocols, budgets and records that it multiplies."""
 
-import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from lcs_core import Budget, InputError, Record
-from lcs_core.parameters import fields_of
 from lcs_core.training.protocol import TrainingProtocol
 
 from ..components.factories import Factory, Variant
@@ -15,7 +13,7 @@ from ..config.fields import make, recorded_defaults, same
 from ..config.interpolation import resolved
 from ..config.values import Settings, values_of
 from .axes import Axes, Product, with_files
-from .options import COMPONENTS, PlainOption
+from .options import PlainOption
 from .sampling import points_of
 
 
@@ -30,11 +28,11 @@ class Block(NamedTuple):
 
 
 class Expander:
-    """It makes each environment once, and notes the parameters that were set and never had an effect."""
+    """It notes the parameters that were set and never had an effect."""
 
     def __init__(self, warnings: dict[str, None]) -> None:
         self._warnings = warnings
-        self._envs: dict[tuple[str, str], Variant] = {}
+        self._made: dict[tuple[str, str, str], list[Any]] = {}
         self._needs: dict[tuple[str, str, str], str | None] = {}  # what a parameter lacks; None once it had an effect
 
     def blocks(self, product: Product) -> Iterator[Block]:
@@ -59,14 +57,25 @@ class Expander:
                 yield f"{group}.{name} has no effect on {group}={option} here: it needs {need}"
 
     def _block(self, sections: dict[str, list[Axes]], sampled: list[str]) -> Block:
-        """Every axis is checked before any is multiplied, so that a bad value is refused at once."""
-        algorithms, envs = (
-            [self._variants(axes, axes.combinations(self._warnings), sampled) for axes in sections[group]]
-            for group in COMPONENTS
-        )
-        budgets, records = (self._plain(sections[section][0]) for section in ("budget", "record"))
+        """The algorithms' values are checked first and multiplied last, so that a bad value is refused at once."""
+        variants = [self._variants(axes, axes.combinations(self._warnings), sampled) for axes in sections["algorithm"]]
+        budgets, records, envs = (self._parts(sections[section]) for section in ("budget", "record", "env"))
         protocols = functools.partial(self._protocols, sections["protocol"])
-        return Block(list(itertools.chain(*algorithms)), list(itertools.chain(*envs)), budgets, records, protocols)
+        return Block(list(itertools.chain(*variants)), envs, budgets, records, protocols)
+
+    def _parts(self, chosen: list[Axes]) -> list[Any]:
+        """They are kept, since every point of a sample or a search meets the same ones."""
+        parts = []
+        for axes in chosen:
+            option = axes.option
+            if (key := (option.group, option.option, repr((axes.own, axes.given)))) not in self._made:
+                combinations = axes.combinations(self._warnings)
+                if isinstance(option, Factory):
+                    self._made[key] = list(self._variants(axes, combinations, []))
+                else:
+                    self._made[key] = [make(option.group, option.cls, values) for values in combinations]
+            parts += self._made[key]
+        return parts
 
     def _variants(self, axes: Axes, combinations: Iterator[Settings], sampled: list[str]) -> Iterator[Variant]:
         factory = axes.option
@@ -75,28 +84,18 @@ class Expander:
         changed = [name for name, value in axes.given.items() if not same(value, unset.get(name))]
         watched = [(factory.group, factory.option, name) for name in changed if name in factory.fields]
         for values in combinations:
-            variant = self._env(factory, values) if factory.group == "env" else factory.variant(values)
+            variant = factory.variant(values)
             if watched := [key for key in watched if self._needs.get(key, "") is not None]:
                 needs = idle_in(variant)
                 self._needs |= {key: needs.get(key[2]) for key in watched}
-            yield _without_idle(variant, factory, sampled) if sampled and factory.group == "algorithm" else variant
-
-    def _env(self, factory: Factory, values: Settings) -> Variant:
-        if (key := (factory.option, repr(values))) not in self._envs:
-            self._envs[key] = factory.variant(values)
-        return self._envs[key]
-
-    def _plain(self, axes: Axes) -> list[Any]:
-        assert isinstance(axes.option, PlainOption)
-        return [make(axes.option.group, axes.option.cls, values) for values in axes.combinations(self._warnings)]
+            yield _without_idle(variant, factory, sampled) if sampled else variant
 
     def _protocols(self, chosen: list[Axes], default: TrainingProtocol) -> list[TrainingProtocol]:
         option, _, given = chosen[0]
         if isinstance(option, PlainOption) and option.cls is None:
-            option = dataclasses.replace(option, cls=type(default))
-            given = {name: value for name, value in given.items() if name in fields_of(type(default))}
-            chosen = [Axes(option, dataclasses.asdict(default), given)]
-        return [protocol for axes in chosen for protocol in self._plain(axes)]
+            option = PlainOption("protocol", f"the default {default.name}", type(default), vars(default))
+            chosen = [Axes(option, option.values, {name: given[name] for name in given if name in option.fields})]
+        return self._parts(chosen)
 
     def _resolved(self, product: Product) -> Iterator[Product]:
         """An interpolation can tie any setting to any other, so each configuration is resolved by itself."""
