@@ -11,6 +11,7 @@ from .envs.grid.world import GridWorld
 from .envs.gym.task import GymnasiumTask, register_gymnasium
 from .envs.input_files import InputFile
 from .envs.real_multiplexer import RealMultiplexer
+from .envs.table.task import Table
 from .errors import InputError
 from .interfaces import EXPLOIT, EXPLORE, FROZEN, Agent, Algorithm, Environment
 from .parameters import Parameters, parameter
@@ -64,6 +65,7 @@ __all__ = [
     "Result",
     "Rule",
     "Spaces",
+    "Table",
     "TracedStep",
     "Training",
     "ZCSAgent",

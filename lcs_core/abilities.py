@@ -45,6 +45,7 @@ class EnvironmentAbilities(NamedTuple):
     # What a run meets
     instances: Callable[[int], Mapping[int, Any]] | None
     binned: Callable[[], Any] | None
+    scoring_seeds: Callable[[int], Sequence[int] | None] | None
     review_run: Callable[[Any, Any], Sequence[str]] | None
     training_reward: Callable[[float], float] | None
     correct_action: Callable[[], int] | None

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -79,6 +80,20 @@ ENGINE_METRICS = {
     "cpu_s": Metric("CPU seconds", "less", low=0, cumulative=True),
 }
 """What every run can have, whatever its components."""
+
+
+_CONFUSION = "confusion"
+
+
+def confusion_metric(true: str, given: str) -> str:
+    """The name under which an evaluation counts the cases of one class that were given another, or their own."""
+    return _CONFUSION + json.dumps([true, given], ensure_ascii=False)
+
+
+def confused_classes(metric: str) -> tuple[str, str] | None:
+    """The two classes, if it is such a name. These metrics make up a table, and none is of use by itself."""
+    found = re.fullmatch(rf'{_CONFUSION}\[("(?:[^"\\]|\\.)*"), ("(?:[^"\\]|\\.)*")\]', metric)
+    return (json.loads(found[1]), json.loads(found[2])) if found else None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,13 @@ MAX_MAP_BYTES = 8_000_000
 MAX_MAP_LINES = 100_000
 MAX_MAZE_SIZE = 200
 MAX_COLUMNS = 2_000
+MAX_TABLE_ROWS = 2_000_000
+MAX_TABLE_CELLS = 100_000_000
+MAX_TABLE_BYTES = 10**9
 MAX_POPULATIONS = 10_000  # kept along one run
+
+FIRST_TUNING_SEED = 10**9
+"""The search with the seed n chooses on the seeds from (n + 1) times this. Only those below it may score a winner."""
 
 # Where a search for one of a map's figures is given up. They count work and not time, so that all machines agree.
 MAX_BELIEF_WORK = 300_000  # moves tried, for attainable_steps

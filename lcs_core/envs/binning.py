@@ -24,7 +24,7 @@ from ..result import Rule
 from ..settings import Budget
 from ..spaces import Spaces, word_count
 from .base import CompiledEnvironment
-from .task import takes_real_values
+from .task import keeps_rules, takes_real_values
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,6 +177,10 @@ class Binned(CompiledEnvironment):
             return Spaces(tuple(cut.values for cut in self._cuts), real.actions, real.lowest_reward)
         except InputError as error:
             raise InputError(f"{error}. Use fewer columns or env.bins, or an algorithm that takes numbers") from None
+
+    @property
+    def keeps_rules(self) -> bool:
+        return keeps_rules(self.task)
 
     def _binner(self) -> Binner:
         cuts = self._cuts

@@ -63,3 +63,8 @@ def true_model_of(environment: Environment) -> Any:
 def is_single_step(environment: Environment) -> bool:
     """Whether it says that every action ends the episode."""
     return getattr(environment, "single_step", False) is True
+
+
+def keeps_rules(environment: Environment) -> bool:
+    """Whether it says that a run's final rules are a result, which is kept even without `Record.population`."""
+    return getattr(environment, "keeps_rules", False) is True

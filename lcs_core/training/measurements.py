@@ -6,6 +6,8 @@ from typing import Any
 
 from ..abilities import AgentAbilities, Numbers
 from ..adapters.greedy import GreedyPolicy, PolicyOf, greedy_policy
+from ..declarations import confused_classes
+from ..envs.task import keeps_rules
 from ..errors import ContractError
 from ..limits import MAX_STEPS
 from ..result import Curve, Rule, plain_rule
@@ -37,7 +39,8 @@ class Measurements:
         if record.diagnostics and diagnostics and "diagnostics" not in probes:
             probes["diagnostics"] = Probe("episode", record.bin, diagnostics(), repeatable=False)
         if record.greedy_every and self._policy_of:
-            probes.setdefault("greedy", Probe("episode", record.greedy_every, dict)).measure = self._evaluate
+            probe = probes.setdefault("greedy", Probe("episode", record.greedy_every, dict))
+            probe.measure = functools.partial(_without_confusion, self._evaluate)
 
     def take_those_due(self, now: Mapping[str, int]) -> None:
         for reader in self._readers():
@@ -64,7 +67,8 @@ class Measurements:
             _add(metrics, source() if source else {}, "metric")
 
     def final_rules(self) -> tuple[Rule, ...]:
-        return tuple(self.populations.read()) if self._record.population else ()
+        is_wanted = self._record.population or keeps_rules(self._pairing.environment)
+        return tuple(self.populations.read()) if is_wanted else ()
 
     def draw(self, steps: Sequence[TracedStep]) -> str | None:
         """The environment's picture of an episode that has just been traced, if it draws one."""
@@ -74,6 +78,10 @@ class Measurements:
 
 def _greedy_metrics(policy_of: PolicyOf | None, pairing: Pairing, seed: int, max_steps: int) -> Numbers:
     return pairing.evaluate(GreedyPolicy(policy_of, pairing.environment.spaces, max_steps), seed) if policy_of else {}
+
+
+def _without_confusion(evaluate: Callable[[], Numbers]) -> Numbers:
+    return {name: value for name, value in evaluate().items() if not confused_classes(name)}
 
 
 def _rules(abilities: AgentAbilities, pairing: Pairing) -> list[Rule]:

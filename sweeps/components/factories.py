@@ -102,7 +102,8 @@ class Factory:
                 raise InputError(f"{self.group}={self.option} needs a value for {self.group}.{name}")
         label, (given, paths) = self._label(given), self.files.read(given)
         if self.built_in:
-            instance = self._instantiate(given)
+            with _naming(paths.get("path")):
+                instance = self._instantiate(given)
             given = {name: getattr(instance, name) for name in given}  # in their canonical forms
         else:
             given = {name: self._as_received(name, value) for name, value in given.items()}
@@ -183,6 +184,15 @@ def folders_of(catalog: Catalog, group: str, option: str) -> list[Path]:
     """Where an option's plug-in is looked for."""
     own = [catalog.user_dir, catalog.user_dir.parent] if catalog.user_dir else []
     return [catalog.file(group, option).parent, *own, Path.cwd()]
+
+
+@contextmanager
+def _naming(path: str | None) -> Iterator[None]:
+    """A setting may suit one file of a pattern, and not another."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}" if path else str(error)) from None
 
 
 @contextmanager

@@ -21,11 +21,23 @@ from .named_files import changed_file, check_files
 Assets = Mapping[str, bytes]
 
 
+@dataclasses.dataclass(frozen=True)
+class _Asset:
+    name: str  # its checksum
+    content: bytes = dataclasses.field(compare=False)
+
+
+@functools.lru_cache(maxsize=64)
+def _text(asset: _Asset) -> str:
+    """All the configurations of a process share one copy of a large table."""
+    return asset.content.decode()
+
+
 def build(component: Component, assets: Assets) -> Any:
     """A new instance of a stored component. Call it, and use the instance, inside `as_planned`."""
     check_files(component)
     parameters = copy.deepcopy(component.parameters)
-    parameters |= {name: assets[asset].decode() for name, asset in component.stored_assets.items()}
+    parameters |= {name: _text(_Asset(asset, assets[asset])) for name, asset in component.stored_assets.items()}
     make = plugins.resolve(component.target)
     fields = fields_of(make) if dataclasses.is_dataclass(make) else {}
     return make(**with_neutral_values(fields, parameters))

@@ -11,6 +11,7 @@ import numpy as np
 from ...adapters.compiled_agent import require_within
 from ...adapters.greedy import PolicyOf
 from ...arrays import Floats, Ints, Scalars
+from ...declarations import confusion_metric
 from ...jit import compiled, scalars
 from ...mixed_spaces import Column, MixedSpaces
 from ...primitives.rng import Purpose, Stream, stream
@@ -23,6 +24,8 @@ from .dataset import Dataset
 
 SAMPLED_ROWS = 4_096
 """The most training rows that are scored, and that bins are cut by."""
+
+MAX_CONFUSED_CLASSES = 30
 
 _now = scalars(label=np.int64, was_correct=np.bool_)
 
@@ -66,6 +69,7 @@ class Split(MixedTask):
     dataset: Dataset
     training: Ints
     test: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    keeps_rules: bool = False
 
     @classmethod
     def of_all(cls, dataset: Dataset) -> "Split":
@@ -121,7 +125,16 @@ class Split(MixedTask):
         if len(self.test) == 0:
             return figures
         answers, unmatched = self._answers(policy_of, self.test)
-        return figures | _scores(self.dataset.labels[self.test], answers) | {"test_unmatched": unmatched}
+        labels = self.dataset.labels[self.test]
+        return figures | _scores(labels, answers) | {"test_unmatched": unmatched} | self._confusion(labels, answers)
+
+    def _confusion(self, labels: Ints, answers: Ints) -> dict[str, float]:
+        classes = self.dataset.classes
+        if len(classes) > MAX_CONFUSED_CLASSES:
+            return {}
+        pairs, counts = np.unique(labels * len(classes) + answers, return_counts=True)
+        names = (confusion_metric(classes[pair // len(classes)], classes[pair % len(classes)]) for pair in pairs)
+        return dict(zip(names, map(float, counts), strict=True))
 
     def references(self) -> dict[str, float]:
         """What the majority class scores on the test rows."""

@@ -104,7 +104,9 @@ def _built_in(name: str) -> Any:
 def _describe(component: Any) -> dict[str, Any]:
     cls = type(component)
     revision = cls.revision if _built_in(cls.__name__) is cls else None
-    return {"class": cls.__name__, "revision": revision, "parameters": _parameters(component)}
+    names = fields_of(cls) if revision is not None else ()
+    lists = {name: value for name in names if isinstance(value := getattr(component, name), tuple)}
+    return {"class": cls.__name__, "revision": revision, "parameters": _parameters(component) | lists}
 
 
 def _in_full(saved: dict[str, Any], given: Any) -> dict[str, Any]:
