@@ -139,8 +139,9 @@ def _reach(moments: Moments, bounds: Any, level: float) -> tuple[Any, Any, Any]:
     with np.errstate(divide="ignore", invalid="ignore"):
         under, over = mean - bounds[0], bounds[1] - mean
         unseen = 60 * np.clip(np.nan_to_num(moments.sd / np.minimum(under, over)) - 0.15, 0, 0.2)
-    downward = 8 * np.maximum(-skew - 0.5, 0) + np.where(over < under, unseen, 0)
-    upward = 8 * np.maximum(skew - 0.5, 0) + np.where(over < under, 0, unseen)
+    # A tail toward the nearer bound has little room, and takes more evidence.
+    downward = 8 * np.maximum(-skew - np.where(under < over, 1.5, 0.5), 0) + np.where(over < under, unseen, 0)
+    upward = 8 * np.maximum(skew - np.where(over < under, 1.5, 0.5), 0) + np.where(over < under, 0, unseen)
     per_skewness = (2 * t**2 + 1) / (6 * np.sqrt(n) * t)
     below, above = (np.minimum(1 + skewness * per_skewness, _MAX_STRETCH) for skewness in (downward, upward))
     return t, below, above

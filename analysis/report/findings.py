@@ -46,14 +46,13 @@ def _of_a_task(analysis: Analysis, rows: pd.DataFrame) -> str:
     if rivals.empty:
         return f"{name} alone has all its runs and solved the task, with {score}"
     if rivals["p_holm"].isna().all():
-        return f"{name} leads, with {score}, but too few runs allow no test"
+        return f"{name} leads, with {score}, but so few runs allow no test"
     if close.empty:
         return f"{name} is best, with {score}"
-    others = (
-        analysis.names[close["config_id"].iloc[0]]
-        if len(close) == 1
-        else f"{len(close):,} of the {len(rows) - 1:,} others"
-    )
+    if len(close) == len(rows) - 1 > 1:
+        return f"{name} leads, with {score}, but none of the {len(close):,} others can be told from it"
+    share = f"{len(close):,} of the {len(rows) - 1:,} others"
+    others = analysis.names[close["config_id"].iloc[0]] if len(close) == 1 else share
     return f"{name} leads, with {score}, and {others} cannot be told from it"
 
 

@@ -55,22 +55,22 @@ def about_the_runs(results: Results) -> tuple[str, str]:
 
     versions = sorted({str(record.get("versions", {}).get("lcs-sweeps", "")) for record in results.provenance} - {""})
     limits = [
-        f"{_range(column)} {name.removeprefix('budget.')}{' where that was limited' if column.isna().any() else ''}"
-        for name, column in configs[["budget.episodes", "budget.steps"]].items()
+        _range(column, unit) + (" where that was limited" if column.isna().any() else "")
+        for unit, column in {"episode": configs["budget.episodes"], "step": configs["budget.steps"]}.items()
         if column.notna().any()
     ]
-    seeds = "1 seed" if set(configs["planned"]) == {1} else f"{_range(configs['planned'])} seeds"
     sentences = [
         f"We ran {listed(algorithms)} on {listed(envs)} with {' '.join(['lcs-sweeps', *versions[-1:]])}:",
-        f"{count(len(configs), 'configuration')}, each planned on {seeds}.",
-        f"A run lasted for at most {' and '.join(limits)}, and an episode for at most {_range(configs[CAP])} steps.",
+        f"{count(len(configs), 'configuration')}, each planned on {_range(configs['planned'], 'seed')}.",
+        f"A run lasted for at most {' and '.join(limits)}, and an episode for at most {_range(configs[CAP], 'step')}.",
         f"The protocol was {' or '.join(configs['protocol'].unique())}.",
     ]
     return " ".join(sentences), "\n".join(entries)
 
 
-def _range(column: pd.Series) -> str:
-    return " to ".join(dict.fromkeys(f"{int(end):,}" for end in (column.min(), column.max())))
+def _range(column: pd.Series, unit: str) -> str:
+    least, most = int(column.min()), int(column.max())
+    return count(most, unit) if least == most else f"{least:,} to {count(most, unit)}"
 
 
 def about_the_search(search: Search) -> str:
@@ -99,13 +99,10 @@ def about_the_means(analysis: Analysis) -> Iterator[str]:
             yield "Where runs share data, variances have Nadeau and Bengio's correction."
 
 
-def about_the_tests(p: Iterable[float], of: str) -> list[str]:
-    if pd.Series(p, dtype=float).isna().all():
-        return []
-    return [
-        f"Differences were tested at {percent(1 - LEVEL)} with t tests, paired by seed where the seeds agree.",
-        *([f"That includes those {of}."] if of else []),
-    ]
+def about_the_tests(p: Iterable[float], correction: str = "") -> list[str]:
+    """Nothing, if no test was made."""
+    tests = f"Differences were tested at {percent(1 - LEVEL)} with t tests, paired by seed where the seeds agree."
+    return [] if pd.Series(p, dtype=float).isna().all() else [tests, *filter(None, [correction])]
 
 
 def settings_table(results: Results) -> Table:

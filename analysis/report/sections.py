@@ -14,7 +14,7 @@ from ..figures import look
 from ..figures.drawing import Drawing
 from ..frames.labels import labels
 from ..frames.metrics import metric_of, references_beside
-from ..frames.reading import some
+from ..frames.reading import some, text_of
 from ..frames.results import Results
 from ..stats.comparisons import baselines, held_out
 from ..stats.derived import with_metric
@@ -96,8 +96,8 @@ def _of_sweeps(analysis: Analysis) -> list[Section]:
             if len(by_task) > _MAX_FINDINGS:
                 each.blocks.append(Text(f"These are {_MAX_FINDINGS} of {len(by_task):,} tasks.", "note"))
             sentences = [suite.headline()] if suite and suite.has_ranks else by_task[: _MAX_SENTENCES - 1]
-            cautions += suite.left_out() if suite else ()
-        opening.blocks += _lead(sentences, cautions)
+        unsaid = cautions[_MAX_SENTENCES - len(sentences) :]
+        opening.blocks += _lead(sentences, [*cautions, *(suite.left_out() if suite and sentences != by_task else ())])
         if across and (len(envs) > _ENVS_IN_THE_OPENING or sentences != by_task):
             opening.blocks += across[:2]
             each.blocks += pictures
@@ -105,8 +105,10 @@ def _of_sweeps(analysis: Analysis) -> list[Section]:
         else:
             opening.blocks += pictures[:_ENVS_IN_THE_OPENING]
             each.blocks += pictures[_ENVS_IN_THE_OPENING:]
-        details = _details(analysis, envs, {env.env: env.answer for env in envs}, cautions)
-        return [opening, each, *([suite.section(across)] if suite else []), *details]
+        details = _details(analysis, envs, {env.env: env.answer for env in envs}, unsaid)
+        if suite:
+            details.insert(0 if suite.has_ranks else 1, suite.section(across))
+        return [opening, each, *details]
 
 
 def _lead(sentences: list[str], cautions: list[str]) -> list[Block]:
@@ -120,11 +122,10 @@ def _of_search(search: Search, metric: str | None) -> list[Section]:
     if search.scoring:
         fresh = Analysis(search.fresh, metric, {}, search)
         sentences = list(findings.about_the_winner(search, fresh))
-        cautions = [
-            f"{text[0].upper() + text[1:] if ' ' in text.partition('=')[0] else text}." for text in search.cautions()
-        ]
+        cautions = [f"Be wary: {text}." for text in search.cautions()]
         edges = list(search.scoring.stage.details.get("edges", ()))
-        at_an_edge = [f"The winner lies at an edge of what was searched in {', '.join(edges)}."] if edges else []
+        values = ", ".join(f"{key}={text_of(search.best[key])}" for key in edges)
+        at_an_edge = [f"At an edge of what was searched: {values}."] if edges else []
         opening.blocks += [
             *_lead(sentences[: _MAX_SENTENCES - 1], at_an_edge or cautions),
             Text(search.command, "code"),
@@ -134,7 +135,7 @@ def _of_search(search: Search, metric: str | None) -> list[Section]:
             tables.summary_table(fresh, "The winner and the defaults", "These are the figures to quote.")
         )
         scored.methods += methods.about_the_means(fresh)
-        scored.methods += methods.about_the_tests([fresh.samples.difference(*ids).p for _, *ids in search.pairs], "")
+        scored.methods += methods.about_the_tests([fresh.samples.difference(*ids).p for _, *ids in search.pairs])
         with _drawing(fresh) as envs:
             scored.blocks += [env.drawing(choice._replace(name="fresh")) for env in envs for choice in env.curves()]
             scored.blocks += _rules(fresh, envs)
@@ -162,7 +163,7 @@ def _details(
 
     summary = analysis.summary
     table = Section("Configurations", methods=list(methods.about_the_means(analysis)))
-    table.blocks += [Text(text, "warning") for text in (*cautions[1:], *remarks(summary))]
+    table.blocks += [Text(text, "note" if analysis.search else "warning") for text in (*cautions, *remarks(summary))]
     note = " ".join(_about_the_table(analysis))
     table.blocks.append(
         tables.summary_table(analysis, "What the search tried" if analysis.search else "In their order", note)
@@ -192,15 +193,17 @@ def _details(
             matters.blocks.append(tables.effects_table(effects_of(analysis.samples)))
     if len(best := held_out(analysis.samples).query("candidates > 2 and n > 1")):
         table.blocks.append(tables.held_out_table(analysis, best))
-    table.methods += methods.about_the_tests(summary["p_holm"], "from the best, corrected for all pairs of its task")
-    return [table, curves, matters, _comparisons(analysis, envs), explore, Section("Rules", _rules(analysis, envs))]
+    table.methods += methods.about_the_tests(
+        summary["p_holm"], "Those from the best of a task were corrected for all its pairs."
+    )
+    return [table, curves, _comparisons(analysis, envs), matters, explore, Section("Rules", _rules(analysis, envs))]
 
 
 def _about_the_table(analysis: Analysis) -> Iterator[str]:
     summary = analysis.summary
     for name, rows in summary.groupby("metric", sort=False):
         metric = metric_of(rows, name)
-        yield f"{name} is {metric.title.lower()}, and {metric.better or 'more'} is better."
+        yield f"{metric.title} ({name}): {metric.better or 'more'} is better."
         yield from (reference.meaning for reference in references_beside(rows, name).values() if reference.meaning)
     if analysis.is_numbered:
         yield "Luck flatters the first rows, most of all those of few seeds."
@@ -210,7 +213,7 @@ def _about_the_table(analysis: Analysis) -> Iterator[str]:
 
 def _comparisons(analysis: Analysis, envs: list[FigureChoice]) -> Section:
     section, comparison = Section("Against the baseline"), analysis.comparison
-    if comparison["difference"].isna().all():
+    if comparison["difference"].isna().all() or not analysis.summary["solved"].any():
         return section
     compared = analysis.summary["config_id"].isin([*comparison["config_id"], *comparison["baseline_id"]])
     if apart := int((~compared).sum()):
@@ -220,7 +223,7 @@ def _comparisons(analysis: Analysis, envs: list[FigureChoice]) -> Section:
     if not analysis.is_numbered:
         section.blocks += [env.drawing(choice) for env in envs for choice in env.forest()]
     section.blocks.append(tables.comparison_table(analysis))
-    section.methods += methods.about_the_tests(comparison["p"], "from a baseline, under Holm's correction")
+    section.methods += methods.about_the_tests(comparison["p"], "Those from a baseline have Holm's correction.")
     rows = analysis.summary[analysis.summary["config_id"].isin(comparison["baseline_id"])]
     rows = rows[(rows["sd"] > 0) & (rows["mean"].abs() > rows["sd"] / 100)].drop_duplicates("env", keep=False)
     if needs := [f"{stats.seeds_needed(0.05 * row.mean, row.sd):,} in {row.env}" for row in rows.itertuples()]:

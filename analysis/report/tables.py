@@ -44,8 +44,13 @@ def summary_table(analysis: Analysis, title: str, note: str) -> Table:
     if len(metrics) > 1:
         columns.append(words("metric", rows["metric"]))
     mean = figures(metrics[0] if len(metrics) == 1 else "mean", rows["mean"])._replace(texts=mean_texts(rows))
-    columns += [mean._replace(marks=rows["standing"].fillna("").tolist()), interval(rows), words("n", rows["n"])]
-    if not analysis.search and rows["rivals"].any():
+    is_tested = not analysis.search and rows["rivals"].any()
+    columns += [
+        mean._replace(marks=rows["standing"].tolist() if is_tested else None),
+        interval(rows),
+        words("n", rows["n"]),
+    ]
+    if is_tested:
         columns.append(filtered("standing", rows["standing"].replace("unsound", "no rank")))
     columns += [*_problems(rows), figures("sd", rows["sd"]).minor()]
     is_listed = design.ids.isin(rows["config_id"])[samples.judged["position"]]

@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from lcs_core.errors import count
+from lcs_core.parameters import fields_of, with_neutral_values
 from lcs_core.store.reader import StoredStage
-from lcs_core.store.schema import Planned
+from lcs_core.store.schema import Planned, built_in_classes
 from lcs_core.store.stages import Role
 
 from ..frames.labels import task_names
@@ -122,7 +123,14 @@ class Search:
         """The `lcs run` that scores the winner: the search's own overrides, with a value for each searched key."""
         assert self.scoring
         details, winner = self.scoring.stage.details, self.winner[0]
-        values = {key: value_in(winner, key) for key in self.space} | self.best
+        algorithm = winner.components[0]
+        fields = fields_of(built_in_classes()[algorithm.target]) if algorithm.is_built_in else {}
+        # A search that is older than a corrected default ran under the earlier value.
+        earlier = {
+            name: each for name, each in fields.items() if each.is_corrected and name not in algorithm.parameters
+        }
+        values = {f"algorithm.{name}": value for name, value in with_neutral_values(earlier, {}).items()}
+        values |= {key: value_in(winner, key) for key in self.space} | self.best
         typed = {text.lstrip("+~").partition("=")[0]: text for text in details["overrides"]}
         kept = [
             text for key, text in typed.items() if key not in values and not re.match(r"search\b|cluster\b|out$", key)

@@ -120,7 +120,7 @@ def test_a_plug_in_gets_its_ranking_tables_and_figures_from_its_declarations(res
     assert (panel.get_xlabel(), panel.get_ylabel()) == ("N", "Bulk of the model")
 
     page = write_report(results).read_text()
-    assert "bulk of the model, and less is better" in page
+    assert "Bulk of the model (bulk): less is better" in page
     assert "fall short in coverage" in page
     assert {each.algorithm.idle for each in declarations.declared_in(results.configs)} == {("rate",)}
 

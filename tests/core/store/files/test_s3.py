@@ -43,7 +43,7 @@ def test_every_command_takes_a_url(lcs, bucket):
     results = load(again)
     pd.testing.assert_frame_equal(results.populations(), load(local).populations())
     assert (results.path / "runs.csv").read_bytes().startswith(b"config_id,")
-    assert any(name.endswith(".png") for name in open_files(results.path).names("figures"))
+    assert any(name.endswith(".svg") for name in open_files(results.path).names("figures"))
 
     client = s3.client()
     stored = [entry.path for entry in client.get_file_info(fs.FileSelector(bucket[5:], recursive=True)) if entry.size]
