@@ -271,7 +271,7 @@ def settings_of(planned: Iterable[Planned]) -> pd.DataFrame:
 
 
 def _declared(config: Planned, algorithm: Component, env: Component, settings: dict[str, Any]) -> Declared:
-    # Format 1 stores no declarations, and format 2 does not say which of a built-in environment's parameters are add-ons.
+    # Format 1 stores no declarations, and format 2 does not know a built-in environment's add-ons.
     of_env = None if env.is_built_in and '"neutral"' not in (config.env_declarations or "") else config.env_declarations
     stored = [(algorithm, config.algorithm_declarations), (env, of_env)]
     parts = [

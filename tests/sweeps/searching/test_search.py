@@ -186,7 +186,7 @@ def test_a_folder_holds_several_searches_and_a_sweep_and_every_command_keeps_the
     assert lcs("report", "other").status == 0
     page = Path("other/report.html").read_text()
     for expected in (found, other):
-        assert f"{expected.scores[0].metric} of {number(expected.scores[0].mean)}" in page
+        assert f"{expected.scores[0].metric} {number(expected.scores[0].mean)}" in page
 
 
 @pytest.mark.slow
