@@ -1,4 +1,7 @@
-"""Figures. Each is a function from a table to a Matplotlib figure, with a panel per environment."""
+"""Figures. Each is a function from a table to a Matplotlib figure for `save`, with a panel per environment.
+
+It raises `InputError` if no row has a value to draw, or the table lacks a setting that is named.
+"""
 
 from .across_tasks import plot_critical_difference, plot_profiles, plot_scores
 from .curves import plot_curves

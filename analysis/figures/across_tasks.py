@@ -20,12 +20,6 @@ def plot_scores(aggregates: pd.DataFrame) -> Figure:
 
     Args:
         aggregates: From `stats.aggregate_scores`.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     statistic = "iqm" if "iqm" in aggregates else "mean"
     figure, (axes,) = row_panels(min(len(aggregates), 1), aggregates["method"])
@@ -48,12 +42,6 @@ def plot_profiles(profiles: pd.DataFrame) -> Figure:
 
     Args:
         profiles: From `stats.performance_profiles`.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     figure, (axes,) = style.panels(min(len(profiles), 1))
     looks, key = style.series_styles(profiles["method"].unique()), dict[str, Artist]()
@@ -72,12 +60,6 @@ def plot_critical_difference(ranks: pd.DataFrame) -> Figure:
 
     Args:
         ranks: From `stats.mean_ranks`.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     ranks = ranks.sort_values("mean_rank", kind="stable")
     figure, (axes,) = row_panels(min(len(ranks), 1), ranks["method"])

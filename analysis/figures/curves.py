@@ -31,12 +31,6 @@ def plot_curves(
         means: From `Results.mean_curves`.
         summary: From `summarize`. It names the lines, and gives references such as the shortest path.
         references: Further level lines by curve, as in {"classifiers": {"optimum": 123}}.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     order = means["config_id"].unique()
     summary = summary.set_index("config_id").reindex(order).dropna(subset="env").reset_index()

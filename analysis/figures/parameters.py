@@ -40,12 +40,6 @@ def plot_sensitivity(summary: pd.DataFrame, axis: str) -> Figure:
     Args:
         summary: From `summarize`.
         axis: The setting's column, such as "algorithm.tau".
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw, or there is no such setting.
     """
     summary = rows_with(summary, axis)
     note, design = f"Means{style.with_intervals(summary)}; {style.about_runs(summary)}.", Design(summary)
@@ -114,11 +108,8 @@ def plot_heat_map(summary: pd.DataFrame, x: str, y: str) -> Figure:
         x: The column of the setting that runs across.
         y: The column of the setting that runs upwards.
 
-    Returns:
-        A Matplotlib figure, for `save`.
-
     Raises:
-        InputError: No row has a value to draw, there is no such setting, or a cell would hold several configurations.
+        InputError: A cell would hold several configurations.
     """
     summary = rows_with(summary, x, y)
     if summary.duplicated(["env", x, y]).any():

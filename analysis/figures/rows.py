@@ -61,12 +61,6 @@ def plot_forest(comparison: pd.DataFrame) -> Figure:
 
     Args:
         comparison: From `stats.compare`.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     rows = comparison.dropna(subset="difference")
     one_baseline = rows["baseline"].nunique() == 1

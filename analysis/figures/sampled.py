@@ -25,12 +25,6 @@ def plot_importance(importance: pd.DataFrame) -> Figure:
 
     Args:
         importance: From `stats.importance`.
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw.
     """
     known = importance.dropna(subset="share")
     is_rest = known["kind"] == "unexplained"
@@ -60,12 +54,6 @@ def plot_scatter(summary: pd.DataFrame, settings: Sequence[str]) -> Figure:
     Args:
         summary: From `summarize`.
         settings: Their columns, such as "algorithm.tau".
-
-    Returns:
-        A Matplotlib figure, for `save`.
-
-    Raises:
-        InputError: No row has a value to draw, or there is no such setting.
     """
     summary = summary[summary["n"] > 0]
     groups = [

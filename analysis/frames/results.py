@@ -11,22 +11,19 @@ import pandas as pd
 import pyarrow as pa
 
 from lcs_core import InputError
-from lcs_core.declarations import Declarations
-from lcs_core.parameters import fields_of, with_neutral_values
 from lcs_core.store import integrity, schema
-from lcs_core.store.earlier_formats import declarations_for
 from lcs_core.store.files.locations import Location, Place
 from lcs_core.store.reader import Removed, Store, StoredFile, StoredStage, origins_of
-from lcs_core.store.schema import Component, Planned, built_in_classes
-from lcs_core.store.stages import Goal
+from lcs_core.store.schema import Planned
 from lcs_core.store.table_schemas import CURVES, POPULATIONS, RUNS
 
 from ..numerics.intervals import LEVEL
+from .configs import settings_of, with_the_goal
 from .curves import Points, mean_points
-from .declarations import CAP, CARRIED, DECLARATIONS, PLAN_ORDER, Declared, as_column, with_goals
+from .declarations import CARRIED, DECLARATIONS
 from .design import Design
 from .environments import cells_of
-from .settings import OPTIONS, is_setting
+from .settings import is_setting
 
 KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
@@ -70,7 +67,7 @@ class Results:
         settings = settings_of(self._planned.values())
         stages = [stored for stored in store.stages() if stored.stage.role != "jobs"]
         self._hold(
-            _with_goals(settings, stages),
+            with_the_goal(settings, stages),
             _stored_runs([table for _, table in shards], settings["config_id"], self.path),
         )
 
@@ -116,7 +113,7 @@ class Results:
             is_kept[rows] = config.seeds.holds(seeds[rows])
         places = {"_shard": self._shard_of_run["_shard"], "_config": settings.index.get_indexer(self._config_of_run)}
         stored = self.outcomes.assign(**places)[is_kept]
-        part._hold(_with_goals(settings.reset_index(drop=True), stages), stored.reset_index(drop=True))
+        part._hold(with_the_goal(settings.reset_index(drop=True), stages), stored.reset_index(drop=True))
         return part
 
     @functools.cached_property
@@ -149,12 +146,7 @@ class Results:
             yield from Points.of_table(table)
 
     def mean_curves(self, runs: pd.DataFrame | None = None, curve: str | None = None) -> pd.DataFrame:
-        """The table of `stats.mean_curves`, computed in little memory however many runs there are.
-
-        Args:
-            runs: The runs to average, selected as for `curves`. By default, all.
-            curve: The name of one curve, such as "steps". By default, all curves.
-        """
+        """The table of `stats.mean_curves` for what `curves` would give, in little memory for any number of runs."""
         return mean_points(self.points(runs, curve), self.design.configs, LEVEL)
 
     def populations(self, runs: pd.DataFrame | None = None, *, over_time: bool = False) -> pd.DataFrame:
@@ -242,71 +234,6 @@ class Results:
 def outcomes_of(tables: list[pa.Table], config_ids: list[str], path: Place) -> pd.DataFrame:
     """What `Results.outcomes` has of some configurations, from rows of theirs that have been read already."""
     return _stored_runs(tables, pd.Series(config_ids), path).drop(columns=["_shard", "_config"])
-
-
-def settings_of(planned: Iterable[Planned]) -> pd.DataFrame:
-    """A row per configuration. A parameter that a configuration lacks is empty there."""
-    component, section = functools.cache(_component), functools.cache(json.loads)
-    rows, declared = [], []
-    for config in planned:
-        algorithm, env = component(config.algorithm), component(config.env)
-        flat = schema.flat_parameters(algorithm, env, section(config.budget), section(config.record), config.protocol)
-        declared.append(_declared(config, algorithm, env, flat))
-        rows.append(
-            {"config_id": config.config_id, "algorithm": algorithm.label, "env": env.label}
-            | {"algorithm_option": config.algorithm_option or algorithm.label}
-            | {"env_option": config.env_option or env.label}
-            | _cells({"protocol": "continuous"} | flat)
-            | {"algorithm_revision": algorithm.revision, "env_revision": env.revision, "measure": config.measure}
-        )
-    first, last = ["config_id", "algorithm", "env", *OPTIONS], ["algorithm_revision", "env_revision", "measure"]
-    frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=first + last, dtype="str")
-    groups = ("algorithm.", "env.", "budget.", "record.", "protocol")
-    frame = frame[[*first, *(name for group in groups for name in frame if name.startswith(group)), *last]]
-    for name in sorted({f"env.{name}" for each in declared for name in each.files}):
-        # Two files under one name, as when one was edited between sweeps.
-        shared = frame[name].notna() & (frame.groupby("env")[name].transform("nunique") > 1)
-        frame.loc[shared, "env"] += "@" + frame.loc[shared, name].str[:6]
-    return frame.assign(**{PLAN_ORDER: np.arange(len(frame)), DECLARATIONS: as_column(declared)})
-
-
-def _declared(config: Planned, algorithm: Component, env: Component, settings: dict[str, Any]) -> Declared:
-    # Format 1 stores no declarations, and format 2 does not know a built-in environment's add-ons.
-    of_env = None if env.is_built_in and '"neutral"' not in (config.env_declarations or "") else config.env_declarations
-    stored = [(algorithm, config.algorithm_declarations), (env, of_env)]
-    parts = [
-        Declarations.from_json(text) if text else declarations_for(of.target, of.parameters) for of, text in stored
-    ]
-    exploits, is_format_1 = settings.get("protocol", "continuous") != "continuous", not config.algorithm_declarations
-    return Declared(parts[0], parts[1], config.measure, settings[CAP], exploits, tuple(env.stored), is_format_1)
-
-
-def _with_goals(settings: pd.DataFrame, stages: Sequence[StoredStage]) -> pd.DataFrame:
-    """The goal of one search, or one that all stages share, overrules the declarations."""
-    owners = {stored.stage.search or stored.stage.goals for stored in stages}
-    if len(owners) != 1 or (goals := stages[-1].stage.goals) == (Goal(),):
-        return settings
-    by_id = {each.config_id: goals[at % len(goals)] for stored in stages for at, each in enumerate(stored.configs)}
-    return with_goals(settings, [by_id.get(name, Goal()) for name in settings["config_id"]])
-
-
-def _component(text: str) -> Component:
-    """A built-in's parameter that is newer than the plan had its neutral value there."""
-    component = Component.from_json(text)
-    if cls := built_in_classes().get(component.target):
-        component.parameters.update(with_neutral_values(fields_of(cls), component.parameters))
-    return component
-
-
-def _cells(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested settings get the dotted keys that the command line has for them, and a list becomes JSON."""
-    cells: dict[str, Any] = {}
-    for name, value in settings.items():
-        if isinstance(value, dict):
-            cells |= _cells(value, f"{prefix}{name}.")
-        else:
-            cells[prefix + name] = json.dumps(value) if isinstance(value, list) else value
-    return cells
 
 
 def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Place) -> pd.DataFrame:

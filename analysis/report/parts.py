@@ -100,12 +100,12 @@ def figures(title: str, values: pd.Series, write: Callable[[Any], str] = number)
     return Column(title, ["" if pd.isna(value) else write(value) for value in values.tolist()], _keys(values))
 
 
-def interval(rows: pd.DataFrame, of: str = "", write: Callable[[float, float], str] = span) -> Column:
+def interval(rows: pd.DataFrame, of: str = "") -> Column:
     """From `low` to `high`, under the rows' own level. Where there is none, `no_interval` says why."""
     about = rows.reindex(columns=["no_interval", "n", "level"])
     reasons = about["no_interval"].astype(object).where(about["no_interval"].notna() & (about["n"] != 0), "")
     ends = zip(rows["low"], rows["high"], reasons, strict=True)
-    texts = [reason if pd.isna(low) else write(low, high) for low, high, reason in ends]
+    texts = [reason if pd.isna(low) else span(low, high) for low, high, reason in ends]
     keys = [" ".join(each).strip() for each in zip(_keys(rows["low"]), _keys(rows["high"]), strict=True)]
     level = next(iter(about["level"].dropna()), LEVEL)
     return Column(f"{of} {percent(level)} interval".strip(), texts, keys, "interval")

@@ -18,6 +18,7 @@ from ..frames.reading import some, text_of
 from ..frames.results import Results
 from ..stats.comparisons import baselines, held_out
 from ..stats.derived import with_metric
+from ..stats.ranking import BEST
 from ..stats.remarks import remarks
 from ..stats.searches import Search, searches_in, sweeps_in
 from ..stats.selection import check_planned, parse_baseline
@@ -41,16 +42,13 @@ _MAX_FINDINGS = 60
 def write_report(
     results: Results, baseline: Sequence[str] = (), metric: str | None = None, *, formats: Sequence[str] = ()
 ) -> Place:
-    """Write report.html in the folder, and each of its figures as an SVG in figures/.
+    """Write report.html in the folder, and each of its figures as an SVG in figures/. Return the path of the page.
 
     Args:
         results: An open folder.
         baseline: Settings such as "algorithm.tau=0.1". `stats.compare` says how they are used.
         metric: The column to judge by, or a metric derived from a curve. By default, each task's or search's own.
         formats: "png", "pdf" or both, to have each figure in these too.
-
-    Returns:
-        The path of the page.
 
     Raises:
         InputError: The folder is empty, has no such baseline or metric, or cannot be written.
@@ -68,9 +66,8 @@ def write_report(
         owners.append(_of_search(search, metric))
         for section in owners[-1] if sweeps or len(searches) > 1 else ():
             section.title = f"Search {search.id[:8]}" + (f": {section.title.lower()}" if section.title else "")
-    opening, *sections = [section for own in owners for section in own] or [
-        Section("", [Text("No run is scored yet.")])
-    ]
+    sections = [section for own in owners for section in own]
+    opening = sections.pop(0) if sections else Section("", [Text("No run is scored yet.")])
     return write_page(results, results.path.resolve().name, opening, [*sections, _failures(results)], formats)
 
 
@@ -95,7 +92,9 @@ def _of_sweeps(analysis: Analysis) -> list[Section]:
             each.blocks += map(Text, by_task[:_MAX_FINDINGS])
             if len(by_task) > _MAX_FINDINGS:
                 each.blocks.append(Text(f"These are {_MAX_FINDINGS} of {len(by_task):,} tasks.", "note"))
-            sentences = [suite.headline()] if suite and suite.has_ranks else by_task[: _MAX_SENTENCES - 1]
+            sentences = by_task[: _MAX_SENTENCES - 1]
+            if suite and suite.has_ranks and (suite.chosen["standing"] == BEST).any():
+                sentences = [suite.headline()]
         unsaid = cautions[_MAX_SENTENCES - len(sentences) :]
         opening.blocks += _lead(sentences, [*cautions, *(suite.left_out() if suite and sentences != by_task else ())])
         if across and (len(envs) > _ENVS_IN_THE_OPENING or sentences != by_task):
@@ -126,23 +125,17 @@ def _of_search(search: Search, metric: str | None) -> list[Section]:
         edges = list(search.scoring.stage.details.get("edges", ()))
         values = ", ".join(f"{key}={text_of(search.best[key])}" for key in edges)
         at_an_edge = [f"At an edge of what was searched: {values}."] if edges else []
-        opening.blocks += [
-            *_lead(sentences[: _MAX_SENTENCES - 1], at_an_edge or cautions),
-            Text(search.command, "code"),
-        ]
+        opening.blocks += _lead(sentences[: _MAX_SENTENCES - 1], at_an_edge or cautions)
+        opening.blocks.append(Text(search.command, "code"))
         scored.blocks += [*map(Text, sentences[_MAX_SENTENCES - 1 :]), *(Text(text, "warning") for text in cautions)]
-        scored.blocks.append(
-            tables.summary_table(fresh, "The winner and the defaults", "These are the figures to quote.")
-        )
+        scored.blocks.append(tables.summary_table(fresh, "The winner and the defaults", "Quote these figures."))
         scored.methods += methods.about_the_means(fresh)
         scored.methods += methods.about_the_tests([fresh.samples.difference(*ids).p for _, *ids in search.pairs])
         with _drawing(fresh) as envs:
             scored.blocks += [env.drawing(choice._replace(name="fresh")) for env in envs for choice in env.curves()]
             scored.blocks += _rules(fresh, envs)
     else:
-        opening.blocks.append(
-            Text("The search has not ended, and luck flatters the first of what it has tried.", "warning")
-        )
+        opening.blocks.append(Text("The search has not ended, and luck flatters its best so far.", "warning"))
     with _drawing(tried) as envs:
         rounds = search.progress(tried.samples)
         shown = {}
@@ -164,27 +157,20 @@ def _details(
     summary = analysis.summary
     table = Section("Configurations", methods=list(methods.about_the_means(analysis)))
     table.blocks += [Text(text, "note" if analysis.search else "warning") for text in (*cautions, *remarks(summary))]
-    note = " ".join(_about_the_table(analysis))
-    table.blocks.append(
-        tables.summary_table(analysis, "What the search tried" if analysis.search else "In their order", note)
-    )
+    title = "What the search tried" if analysis.search else "In their order"
+    table.blocks.append(tables.summary_table(analysis, title, " ".join(_about_the_table(analysis))))
     if not envs:
         return [table]
     curves = Section("Learning curves")
-    matters = Section(
-        "What matters",
-        [Text(f"{env}: {sentence(rows)}") for env, rows in analysis.importance.groupby("env", sort=False)],
-    )
+    shares = analysis.importance.groupby("env", sort=False)
+    matters = Section("What matters", [Text(f"{env}: {sentence(rows)}") for env, rows in shares])
     for env in envs:
         curves.blocks += [] if analysis.search else drawn(env, env.curves())
         matters.blocks += drawn(env, env.settings())
     if len(others := summary.loc[summary["n"] > 0, "env"].unique()[len(envs) :]):
         curves.blocks.append(Text(f"The page has no room for the figures of {some(others)}.", "note"))
     if analysis.importance["share"].notna().any():
-        matters.blocks.append(tables.importance_table(analysis.importance))
-        matters.methods.append(
-            "The settings' shares of the variation are Sobol's indices over the values that were tried."
-        )
+        matters.methods.append("Shares of the variation are Sobol's indices over the values that were tried.")
     explore = Section("Explore", [explorer(analysis)])
     if analysis.search:
         return [matters, table, explore]
@@ -193,9 +179,8 @@ def _details(
             matters.blocks.append(tables.effects_table(effects_of(analysis.samples)))
     if len(best := held_out(analysis.samples).query("candidates > 2 and n > 1")):
         table.blocks.append(tables.held_out_table(analysis, best))
-    table.methods += methods.about_the_tests(
-        summary["p_holm"], "Those from the best of a task were corrected for all its pairs."
-    )
+    correction = "Those from the best of a task were corrected for all its pairs."
+    table.methods += methods.about_the_tests(summary["p_holm"], correction)
     return [table, curves, _comparisons(analysis, envs), matters, explore, Section("Rules", _rules(analysis, envs))]
 
 
@@ -217,9 +202,7 @@ def _comparisons(analysis: Analysis, envs: list[FigureChoice]) -> Section:
         return section
     compared = analysis.summary["config_id"].isin([*comparison["config_id"], *comparison["baseline_id"]])
     if apart := int((~compared).sum()):
-        section.blocks.append(
-            Text(f"Not compared, for lack of a baseline in their task: {count(apart, 'configuration')}.", "note")
-        )
+        section.blocks.append(Text(f"Without a baseline in their task: {count(apart, 'configuration')}.", "note"))
     if not analysis.is_numbered:
         section.blocks += [env.drawing(choice) for env in envs for choice in env.forest()]
     section.blocks.append(tables.comparison_table(analysis))

@@ -45,11 +45,8 @@ def summary_table(analysis: Analysis, title: str, note: str) -> Table:
         columns.append(words("metric", rows["metric"]))
     mean = figures(metrics[0] if len(metrics) == 1 else "mean", rows["mean"])._replace(texts=mean_texts(rows))
     is_tested = not analysis.search and rows["rivals"].any()
-    columns += [
-        mean._replace(marks=rows["standing"].tolist() if is_tested else None),
-        interval(rows),
-        words("n", rows["n"]),
-    ]
+    mean = mean._replace(marks=rows["standing"].tolist()) if is_tested else mean
+    columns += [mean, interval(rows), words("n", rows["n"])]
     if is_tested:
         columns.append(filtered("standing", rows["standing"].replace("unsound", "no rank")))
     columns += [*_problems(rows), figures("sd", rows["sd"]).minor()]
@@ -69,18 +66,13 @@ def comparison_table(analysis: Analysis) -> Table:
     rows, cut = first_rows(analysis.comparison)
     columns = [_task(analysis, rows), filtered("configuration", rows["label"]), filtered("baseline", rows["baseline"])]
     columns += [verdicts("verdict", rows["verdict"]), figures("difference", rows["difference"]), interval(rows)]
-    if tests := int(analysis.comparison["p"].count()):
-        kinds = rows["paired"].map({True: "paired", False: "Welch"}).mask(rows["low"].isna(), "sign")
-        columns += [figures("Holm's p", rows["p_holm"], p_text), figures("p", rows["p"], p_text).minor()]
-        columns += [
-            words("test", kinds.where(rows["p"].notna())).minor(),
-            figures("Hedges' g", rows["effect_size"]).minor(),
-        ]
     note = "Each mean less its baseline's."
-    if tests:
-        note += (
-            f" A verdict goes by Holm's p, which is corrected for {count(tests, 'comparison')}; the intervals are not."
-        )
+    if tests := int(analysis.comparison["p"].count()):
+        note += f" A verdict goes by Holm's p, which allows for {count(tests, 'comparison')}; the intervals do not."
+        kinds = rows["paired"].map({True: "paired", False: "Welch"}).mask(rows["low"].isna(), "sign")
+        minor = [figures("p", rows["p"], p_text), words("test", kinds.where(rows["p"].notna()))]
+        minor.append(figures("Hedges' g", rows["effect_size"]))
+        columns += [figures("Holm's p", rows["p_holm"], p_text), *map(Column.minor, minor)]
     return Table("Differences", note + cut, [*columns, words("n", rows["n"]), *_problems(rows)])
 
 
@@ -99,23 +91,6 @@ def effects_table(effects: pd.DataFrame) -> Table:
     if effects["left_out"].any():
         columns.append(words("runs left out", effects["left_out"]))
     return Table("Main effects and interactions", "Analysis of variance, with each seed as a block.", columns)
-
-
-def importance_table(importance: pd.DataFrame) -> Table:
-    rows, cut = first_rows(importance.dropna(subset="share").query("kind != 'pair' or share >= 0.001"))
-    columns = [
-        filtered("env", rows["env"]),
-        words("term", rows["term"]),
-        figures("share", rows["share"], "{:.1%}".format),
-    ]
-    columns += [
-        interval(rows, write="{:.1%} to {:.1%}".format),
-        words("scale", rows["log"].map({True: "log", False: "linear"})),
-    ]
-    if rows["fit"].notna().any():
-        columns.append(figures("model's fit", rows["fit"], "{:.1%}".format))
-    note = "Of the variation between configurations, over the values that were tried. Pairs under 0.1% are left out."
-    return Table("Shares", note + cut, columns)
 
 
 def failures_table(failed: pd.DataFrame, names: pd.Series) -> Table:

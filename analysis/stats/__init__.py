@@ -1,4 +1,7 @@
-"""Statistics as plain functions over frames of runs or of curves. docs/analysis.md describes the methods."""
+"""Statistics as plain functions over frames of runs or of curves. docs/analysis.md describes the methods.
+
+Each raises `InputError` if its frame lacks what it names or holds a run twice, or if an argument is out of range.
+"""
 
 from .across_tasks.aggregates import aggregate_scores, performance_profiles, probability_of_improvement
 from .across_tasks.ranks import mean_ranks, rank_differences

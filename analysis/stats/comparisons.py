@@ -45,10 +45,6 @@ def compare(
         whether the test was `paired` by seed, and a `verdict`. That is "better" or "worse" ("lower" or "higher" for
         a metric without a direction), "unclear", or "flattered" if the side that looks better has runs that failed or
         have no value, was cut short more often, or falls further short in what the metric needs.
-
-    Raises:
-        InputError: The frame has no such metric, or holds a run twice, or no configuration has the baseline's
-            settings.
     """
     return comparison_of(Samples.of(runs, metric, level=level), baseline or {})
 
@@ -137,9 +133,6 @@ def best_configuration(
         metric: The column to rank by. By default, each task's own.
         lower_is_better: By default, the metric's declared direction. A warning says if it has none.
         level: The share of intervals that hold the true value.
-
-    Raises:
-        InputError: The frame has no such metric, or holds a run twice.
     """
     samples = Samples.of(runs, metric, lower_is_better=lower_is_better, level=level)
     warn_if_undirected(samples.design.configs, samples.metrics)

@@ -24,9 +24,6 @@ def mean_curves(curves: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
     Args:
         curves: From `Results.curves`.
         level: The share of intervals that hold the true value.
-
-    Raises:
-        InputError: `level` is not between 0 and 1.
     """
     return mean_points([Points.of_frame(curves)], Design(curves).configs, level)
 
@@ -50,9 +47,6 @@ def time_to_threshold(
         threshold: The value to reach.
         stay: Whether the curve must also stay there.
         lower_is_better: Which side counts. By default, the curve's declared direction.
-
-    Raises:
-        InputError: `curves` holds more than one curve's name, or none.
     """
     name, points = _only_name(curves), Points.of_frame(curves)
     if lower_is_better is None:
@@ -77,9 +71,6 @@ def area_under_curve(curves: pd.DataFrame, runs: pd.DataFrame, *, until: float |
         runs: Rows of `Results.runs`, or a frame like it.
         until: The episode or step up to which the area is taken. A run that ended earlier has none. By default, the
             end of the shortest curve in each environment, so that a longer budget earns nothing.
-
-    Raises:
-        InputError: `curves` holds more than one curve's name, or none, or `until` is not above 0.
     """
     column, points = f"area_{_only_name(curves)}", Points.of_frame(curves.merge(runs[KEY]))
     if until is not None and not until > 0:

@@ -41,9 +41,6 @@ def estimate(
         level: The share of intervals that hold the true value.
         resamples: How many the bootstrap draws, from 100 to a million.
         seed: The seed of the bootstrap.
-
-    Raises:
-        InputError: The frame has no such metric, or holds a run twice, or an argument is out of range.
     """
     if statistic not in _STATISTICS:
         raise InputError(f"There is no statistic '{statistic}'; {suggest(statistic, _STATISTICS)}")

@@ -31,9 +31,6 @@ def summarize(results: Results, metric: str | None = None, *, lower_is_better: b
         the mean a bound. `no_interval` says why `low` and `high` are empty. Of its `rivals`, it is `tied` with some.
         `standing` is "best", "not distinguishable" from the best, "behind" it, "unsolved", or "unsound" without a rank.
         `gap`, from `gap_low` to `gap_high`, is its mean less the best's, and `p_holm` the corrected p of that.
-
-    Raises:
-        InputError: The runs have no such metric.
     """
     results, samples = samples_of(results, metric, lower_is_better)
     warn_if_undirected(samples.design.configs, samples.metrics)
@@ -47,9 +44,6 @@ def task_table(results: Results, metric: str | None = None, *, runs: pd.DataFram
         results: An open folder.
         metric: The column to judge by. By default, each task's own.
         runs: Rows of `results.runs` or `results.configs`, whose configurations take part. By default, all.
-
-    Raises:
-        InputError: The runs have no such metric.
     """
     results = results if runs is None else results.selected(runs)
     names = pd.DataFrame({"task": task_names(results.design), "method": method_names(results.design)})

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lcs_analysis.frames.configs import settings_of
 from lcs_analysis.frames.declarations import DECLARATIONS, declared_in, with_goals
 from lcs_analysis.frames.design import Design
 from lcs_analysis.frames.metrics import from_curve, is_cost, metric_of
-from lcs_analysis.frames.results import settings_of
 from lcs_analysis.stats import ranking
 from lcs_analysis.stats.judging import judge
 from lcs_core import InputError

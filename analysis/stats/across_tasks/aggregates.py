@@ -44,9 +44,6 @@ def aggregate_scores(
         level: The share of intervals that hold the true value. They are about these tasks, not about others.
         resamples: How many the bootstrap draws.
         seed: The seed of the bootstrap.
-
-    Raises:
-        InputError: No task has a score of every method, or an argument is out of range.
     """
     if statistic not in ("iqm", "mean"):
         raise InputError(f"There is no statistic '{statistic}'; {suggest(statistic, ['iqm', 'mean'])}")
@@ -74,9 +71,6 @@ def performance_profiles(
         scores: As for `aggregate_scores`.
         thresholds: By default, 101 that span the scores from 0 up.
         level: The share of intervals that hold the true value, at each threshold by itself.
-
-    Raises:
-        InputError: No task has a score of every method, or `level` is out of range.
     """
     methods, tables = _by_method(scores, "score"), []
     places = np.linspace(*_span(scores["score"]), _THRESHOLDS) if thresholds is None else np.array(thresholds)
@@ -105,9 +99,6 @@ def probability_of_improvement(
         level: The share of intervals that hold the true value.
         resamples: How many the bootstrap draws.
         seed: The seed of the bootstrap.
-
-    Raises:
-        InputError: No task has a run of every method, or an argument is out of range.
     """
     runs = completed(scores)
     keys = runs[["shortfall", "loss"]].assign(lost=~runs["sound"])

@@ -25,9 +25,6 @@ def mean_ranks(scores: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFrame:
         Repeated on each row: the count of `tasks`, Friedman's `statistic` with its correction for ties, its `p`, and
         Nemenyi's `critical_difference` of mean ranks. Two methods get the exact sign test. With fewer than six tasks
         these are empty, and the `note` says so. `test` names the test, and `left_out` the tasks that some method lacks.
-
-    Raises:
-        InputError: No task has a run of every method, or `level` is out of range.
     """
     check_level(level)
     ranks = _ranks(scores)
@@ -61,9 +58,6 @@ def rank_differences(scores: pd.DataFrame, *, level: float = LEVEL) -> pd.DataFr
     Args:
         scores: As for `mean_ranks`. With too few tasks for its test, p is empty.
         level: One less the tests' significance level.
-
-    Raises:
-        InputError: No task has a run of every method, or `level` is out of range.
     """
     ranks = mean_ranks(scores, level=level)
     first = ranks.iloc[0]

@@ -40,9 +40,6 @@ def normalized_scores(
     Returns:
         task, method, config_id, seed, `value` and `score`, which is empty in a task without references. The rest is
         what ranks: `loss`, `shortfall`, whether the run is `sound`, and how many of its fellows are `missing`.
-
-    Raises:
-        InputError: The runs have no such metric, or `references` names another task or has two equal figures.
     """
     results, samples = samples_of(results if runs is None else results.selected(runs), metric)
     return scores_of(samples, summary_of(results, samples), references or {})

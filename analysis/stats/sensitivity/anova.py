@@ -35,15 +35,12 @@ def effects(runs: pd.DataFrame, metric: str | None = None, *, order: int = 2) ->
     """A row per environment and term of up to `order` factors: df, its `share` of the variance, F and p.
 
     p has the Greenhouse-Geisser correction, since runs usually spread more in some configurations than in others.
+    The sweep must have every combination of its values, and two seeds that all of them share.
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
         metric: The column to describe. By default, each task's own.
         order: 1 for main effects alone, 2 for pairs too, and so on.
-
-    Raises:
-        InputError: The frame has no such metric, or holds a run twice, or the sweep lacks a combination of its values
-            or two seeds that all of them share.
     """
     return effects_of(Samples.of(runs, metric), order)
 
@@ -63,16 +60,12 @@ def effects_of(samples: Samples, order: int = 2) -> pd.DataFrame:
 def marginal_means(runs: pd.DataFrame, metric: str | None = None, *, level: float = LEVEL) -> pd.DataFrame:
     """A row per environment, factor and value: the mean over the other factors, with an interval over the n seeds.
 
-    `effect` is that mean less the environment's grand mean.
+    `effect` is that mean less the environment's grand mean. The sweep must be as for `effects`.
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
         metric: The column to describe. By default, each task's own.
         level: The share of intervals that hold the true value.
-
-    Raises:
-        InputError: The frame has no such metric, or holds a run twice, or the sweep lacks a combination of its values
-            or two seeds that all of them share.
     """
     rows = []
     for env, levels, values, left_out, bounds, overlap in _factorials(Samples.of(runs, metric)):

@@ -64,9 +64,6 @@ def importance(
         each row of an environment: `seed_noise`, the share of the variance between all runs that seeds cause; `fit`,
         the share that the model predicts at configurations that it did not see; the runs `left_out` for lack of a
         value; and a `note`. Where nothing can be said the shares are empty, and the note says why.
-
-    Raises:
-        InputError: The frame has no such metric, holds a run twice, or has a value that `log` cannot take.
     """
     check_level(level)
     return _importance(Samples.of(runs, metric, level=level), log, seed)
