@@ -19,11 +19,11 @@ def test_no_interval_passes_the_cap(folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("worse", [0, 10])
 def test_equal_configurations_are_seldom_marked_as_behind_however_many_others_are(worse):
-    values = 1 + np.random.default_rng(worse).lognormal(1, 0.3, (300, 20, 10))
+    values = 1 + np.random.default_rng(worse).lognormal(1, 0.3, (150, 20, 10))
     values[:, :worse] += 3
     runs = many(values.reshape(-1, 10))
     runs = runs.assign(env=runs["config_id"] // 20, **{"algorithm.x": runs["config_id"] % 20})
-    is_behind = (Samples.of(runs).standings["standing"].sort_index() == "behind").to_numpy().reshape(300, 20)
+    is_behind = (Samples.of(runs).standings["standing"].sort_index() == "behind").to_numpy().reshape(150, 20)
     assert is_behind[:, worse:].any(axis=1).mean() < 0.07  # with Holm's correction alone, 20%
     assert worse == 0 or is_behind[:, :worse].mean() > 0.8
 

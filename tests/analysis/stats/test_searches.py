@@ -1,9 +1,10 @@
+import re
 import shlex
 
 import pytest
 
 from lcs_analysis import load, summarize
-from lcs_analysis.frames.reading import number
+from lcs_analysis.frames.reading import number, span
 from lcs_analysis.report import write_report
 from lcs_analysis.stats.searches import searches_in
 from support.pages import Page
@@ -29,7 +30,8 @@ def test_a_search_is_reported_by_its_own_goal_and_its_winner_is_a_command_that_r
     own = " ".join(text for anchor, text in sections.items() if anchor.startswith("search-"))
     assert f"depth {number(winner['mean'])}" in own
     assert ("is better than" in own, search.command in own, "random" in own) == (True, True, False)
-    assert "shape" in sections[f"search-{search.id[:8]}-what-matters"]
+    assert re.search(r"shape \d+%", sections[f"search-{search.id[:8]}-what-matters"])
+    assert span(*search.scores.loc[2, ["low", "high"]]) in own  # that of the difference, as the terminal has it
     assert "more depth" in sections["methods"]
 
 
