@@ -14,7 +14,7 @@ from .metrics import bounds_of, overlap_of
 
 _ABOUT = ["config_id", "seed", "curve", "axis"]
 _LINE = ["config_id", "curve", "axis"]
-_POINTS_AT_ONCE = 500_000
+_POINTS_AT_ONCE = 200_000
 _POINT_BITS = 32
 
 
