@@ -67,8 +67,8 @@ def waits(commands: Mapping[str, tuple[Install, str]], rounds: int, cold: bool =
 
 
 def cells(wait: Wait, other: Wait | None) -> list[str]:
-    against = [other.clock, wait.clock / other.clock, wait.cpu / other.cpu] if other else []
-    return [sample.text(digits=2) for sample in (wait.clock, *against)]
+    against = [other.cpu, wait.cpu / other.cpu, wait.clock / other.clock] if other else []
+    return [sample.text(digits=2) for sample in (wait.cpu, *against)]
 
 
 def cache_bytecode(install: Install) -> None:
@@ -78,13 +78,14 @@ def cache_bytecode(install: Install) -> None:
 
 def against_the_release(installs: Mapping[str, Install], rounds: int) -> None:
     rows = []
-    for command, cold in ((ONE_RUN, True), (ONE_RUN, False), ("list", False), ("--help", False)):
+    warm = [(command, False) for command in (ONE_RUN, "run seeds=1", "list", "--help")]
+    for command, cold in ((ONE_RUN, True), *warm):
         found = waits({name: (install, command) for name, install in installs.items()}, rounds, cold)
         rows.append(
             [f"`lcs {command}`" + (", cold cache" if cold else ""), *cells(found["now"], found.get("released"))]
         )
-    header = ["Command", "Seconds", *(["The release", "Ratio", "Ratio of CPU"] if "released" in installs else [])]
-    print_table("Seconds on the clock", header, rows)
+    header = ["Command", "Seconds", *(["The release", "Ratio", "Ratio on the clock"] if "released" in installs else [])]
+    print_table("CPU seconds", header, rows)
 
 
 def local_against_serial(install: Install, rounds: int) -> None:
@@ -95,8 +96,8 @@ def local_against_serial(install: Install, rounds: int) -> None:
     for runs in (1, 10, *(max(round((seconds - start) / per_run, -1), 20) for seconds in SERIAL_SECONDS)):
         found = waits({kind: (install, f"run seeds={runs:.0f} cluster={kind}") for kind in ("local", "serial")}, rounds)
         rows.append([f"{runs:,.0f}", *cells(found["local"], found["serial"])])
-    header = ["Runs", "`cluster=local`", "`cluster=serial`", "Ratio", "Ratio of CPU"]
-    print_table("Seconds on the clock for small sweeps of default runs", header, rows)
+    header = ["Runs", "`cluster=local`", "`cluster=serial`", "Ratio", "Ratio on the clock"]
+    print_table("CPU seconds of small sweeps of default runs", header, rows)
 
 
 def main() -> None:
