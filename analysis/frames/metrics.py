@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lcs_core import Metric
-from lcs_core.declarations import ENGINE_METRICS, ENGINE_REFERENCES, Reference
+from lcs_core.declarations import ENGINE_METRICS, ENGINE_REFERENCES, Reference, confused_classes
 from lcs_core.errors import InputError, suggest
 from lcs_core.store.earlier_formats import undeclared_metric
 
@@ -137,7 +137,8 @@ def common_references(summary: pd.DataFrame, name: str) -> dict[str, float]:
 
 
 def metrics_in(runs: pd.DataFrame) -> list[str]:
-    return [name for name in runs.select_dtypes("number") if name not in ("seed", PLAN_ORDER) and not is_setting(name)]
+    numbers = [name for name in runs.select_dtypes("number") if name not in ("seed", PLAN_ORDER)]
+    return [name for name in numbers if not is_setting(name) and not confused_classes(name)]
 
 
 def check_metric(runs: pd.DataFrame, metric: str) -> None:

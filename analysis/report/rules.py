@@ -28,12 +28,18 @@ class Rules(NamedTuple):
 def rules_of(analysis: Analysis, rows: pd.DataFrame) -> Iterator[Rules]:
     """For each environment and algorithm, the run in the middle of its first configuration that stored its rules."""
     results, judged, design = analysis.results, analysis.samples.judged.dropna(subset="value"), analysis.design
-    rows = rows[rows["config_id"].map(design.settings["record.population"]).astype(bool) & (rows["n"] > 0)]
-    for row in (
-        rows.assign(typed=rows["config_id"].map(design.algorithms)).drop_duplicates(["env", "typed"]).itertuples()
-    ):
+    is_recorded = design.settings["record.population"].astype(bool)
+    rows = rows[rows["n"] > 0].assign(typed=rows["config_id"].map(design.algorithms))
+    rows = rows.sort_values("config_id", key=lambda ids: ~ids.map(is_recorded), kind="stable")
+    for row in rows.drop_duplicates(["env", "typed"]).sort_index().itertuples():
         runs = judged[judged["position"] == design.ids.get_loc(row.config_id)].sort_values("value", kind="stable")
-        seed = runs["seed"].iloc[(len(runs) - 1) // 2]
+        seeds = runs["seed"].tolist()
+        if not is_recorded[row.config_id]:  # an environment may keep those of some seeds all the same
+            kept = set(results.populations(pd.DataFrame({"config_id": [row.config_id]}))["seed"])
+            seeds = [seed for seed in seeds if seed in kept]
+        if not seeds:
+            continue
+        seed = seeds[(len(seeds) - 1) // 2]
         if (rules := results.populations(pd.DataFrame({"config_id": [row.config_id], "seed": [seed]}))).empty:
             continue
         name, label = f"{row.typed} in {row.env}", analysis.names[row.config_id]
@@ -55,6 +61,8 @@ def blocks_of(found: Rules) -> Iterator[Block]:
 def rules_table(rules: pd.DataFrame, name: str, run: str) -> Table:
     """Where rules have a fitness, their strength is a prediction, which says nothing of how good a rule is."""
     parts = ["condition", "action", "effect"] if rules["effect"].str.len().any() else ["condition", "action"]
+    if "class" in rules:
+        parts.insert(1, "class")
     numbers = rules.select_dtypes("number").dropna(axis="columns", how="all")
     details = [name for name in numbers if name not in ("seed", "strength", "numerosity", "copies")]
     alike = rules.assign(copies=numbers.get("numerosity", 1)).groupby(parts, dropna=False, sort=False)

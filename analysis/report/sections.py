@@ -27,6 +27,7 @@ from ..stats.sensitivity.importance import sentence
 from . import findings, methods, rules, tables
 from .across_tasks import Suite
 from .analysis import Analysis
+from .confusion import confusion_tables
 from .explorer import explorer
 from .figure_choice import Choice, FigureChoice
 from .page import check_formats, write_page
@@ -133,7 +134,7 @@ def _of_search(search: Search, metric: str | None) -> list[Section]:
         scored.methods += methods.about_the_tests([fresh.samples.difference(*ids).p for _, *ids in search.pairs])
         with _drawing(fresh) as envs:
             scored.blocks += [env.drawing(choice._replace(name="fresh")) for env in envs for choice in env.curves()]
-            scored.blocks += _rules(fresh, envs)
+            scored.blocks += [*confusion_tables(fresh, _rows_in(fresh, envs)), *_rules(fresh, envs)]
     else:
         opening.blocks.append(Text("The search has not ended, and luck flatters its best so far.", "warning"))
     with _drawing(tried) as envs:
@@ -181,7 +182,9 @@ def _details(
         table.blocks.append(tables.held_out_table(analysis, best))
     correction = "Those from the best of a task were corrected for all its pairs."
     table.methods += methods.about_the_tests(summary["p_holm"], correction)
-    return [table, curves, _comparisons(analysis, envs), matters, explore, Section("Rules", _rules(analysis, envs))]
+    confusion = Section("Confusion matrices", list(confusion_tables(analysis, _rows_in(analysis, envs))))
+    learnt = Section("Rules", _rules(analysis, envs))
+    return [table, confusion, curves, _comparisons(analysis, envs), matters, explore, learnt]
 
 
 def _about_the_table(analysis: Analysis) -> Iterator[str]:
@@ -215,9 +218,12 @@ def _comparisons(analysis: Analysis, envs: list[FigureChoice]) -> Section:
     return section
 
 
+def _rows_in(analysis: Analysis, envs: list[FigureChoice]) -> pd.DataFrame:
+    return analysis.summary[analysis.summary["env"].isin([env.env for env in envs])]
+
+
 def _rules(analysis: Analysis, envs: list[FigureChoice]) -> list[Block]:
-    rows = analysis.summary[analysis.summary["env"].isin([env.env for env in envs])]
-    return [block for found in rules.rules_of(analysis, rows) for block in rules.blocks_of(found)]
+    return [block for found in rules.rules_of(analysis, _rows_in(analysis, envs)) for block in rules.blocks_of(found)]
 
 
 def _failures(results: Results) -> Section:

@@ -7,6 +7,7 @@ from .across_tasks.aggregates import aggregate_scores, performance_profiles, pro
 from .across_tasks.ranks import mean_ranks, rank_differences
 from .across_tasks.scores import normalized_scores
 from .comparisons import best_configuration, compare, seeds_needed
+from .confusion import confusion_matrix
 from .curves import area_under_curve, mean_curves, time_to_threshold
 from .estimates import estimate
 from .moves import move_strengths
@@ -19,6 +20,7 @@ __all__ = [
     "area_under_curve",
     "best_configuration",
     "compare",
+    "confusion_matrix",
     "effects",
     "estimate",
     "importance",

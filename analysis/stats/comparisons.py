@@ -13,7 +13,7 @@ from lcs_core import InputError
 
 from ..frames.design import Design
 from ..frames.labels import labels
-from ..frames.metrics import metric_of
+from ..frames.metrics import metric_of, overlap_of
 from ..frames.reading import text_of
 from ..frames.settings import group_numbers, matching
 from ..numerics.intervals import LEVEL, Difference, t_quantile
@@ -125,8 +125,9 @@ def best_configuration(
 
     The best of many means is flattered by luck. `chosen_n` and `chosen_mean` are from the seeds that chose; n,
     mean, sd, low and high are from the others, and are free of that luck. The `candidates` are those that have a rank
-    in `summarize` and have solved the task, so a task without one has no row. `tied` counts the others that are exactly
-    as good; of those, the one nearest the defaults is given.
+    in `summarize` and have solved the task, so a task without one has no row. Nor has one whose seeds share
+    data, as folds do, since its odd seeds have that luck too. `tied` counts the others that are exactly as good; of
+    those, the one nearest the defaults is given.
 
     Args:
         runs: Rows of `Results.runs`, or a frame like it.
@@ -141,6 +142,7 @@ def best_configuration(
 
 def held_out(samples: Samples) -> pd.DataFrame:
     may_win = (samples.places["is_ranked"] & samples.places["is_solved"])[samples.design.ids].to_numpy()
+    may_win = may_win & (overlap_of(samples.design.configs) == 0)
     is_even = samples.judged["seed"] % 2 == 0
     even = samples.where(is_even & may_win[samples.judged["position"]])
     order = even.places[even.places["is_ranked"]]

@@ -15,6 +15,7 @@ from lcs_core.errors import count
 from lcs_core.parameters import fields_of, with_neutral_values
 from lcs_core.store.reader import StoredStage
 from lcs_core.store.schema import Planned, built_in_classes
+from lcs_core.store.seeds import Seeds
 from lcs_core.store.stages import Role
 
 from ..frames.labels import task_names
@@ -133,11 +134,12 @@ class Search:
         values |= {key: value_in(winner, key) for key in self.space} | self.best
         typed = {text.lstrip("+~").partition("=")[0]: text for text in details["overrides"]}
         kept = [
-            text for key, text in typed.items() if key not in values and not re.match(r"search\b|cluster\b|out$", key)
+            text
+            for key, text in typed.items()
+            if key not in values and not re.match(r"search\b|cluster\b|out$|seeds$", key)
         ]
         kept += [f"{key}={_typed(value)}" for key, value in values.items()]
-        if "seeds" not in typed:
-            kept.append(f"seeds={winner.seeds.count}")
+        kept.append(f"seeds={_typed_seeds(winner.seeds)}")
         folder = ["--config-dir", details["config_dir"]] if details.get("config_dir") else []
         return shlex.join(["lcs", "run", *folder, *kept])
 
@@ -210,6 +212,13 @@ def value_in(config: Planned, key: str) -> Any:
     for name in key.split(".")[1:]:
         value = value.get(name) if isinstance(value, dict) else None
     return value
+
+
+def _typed_seeds(seeds: Seeds) -> str:
+    if len(seeds.stretches) > 1:
+        return _typed(list(seeds))
+    ((start, stop),) = seeds.stretches
+    return f"range({start},{stop})" if start else str(stop)
 
 
 def _typed(value: Any) -> str:

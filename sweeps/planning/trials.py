@@ -39,7 +39,7 @@ class Trials:
     def __init__(self) -> None:
         self._envs: dict[str, Variant] = {}
         self._recorders: dict[tuple[str, frozenset[str]], tuple[Variant, Variant]] = {}
-        self._reviews: dict[str, None] = {}
+        self._reviews: dict[str, dict[str, None]] = {}  # the environments that give each warning
 
     def add(self, block: Block) -> None:
         """Raise `InputError` if an agent lacks what its protocol needs, or an environment what its agent does."""
@@ -59,15 +59,15 @@ class Trials:
             check_labels(algorithm.instance, EnvironmentAbilities.of(instances_of(env.instance, 0)[0]))
         if review := EnvironmentAbilities.of(env.instance).review_run:
             for budget in block.budgets:
-                found = review(algorithm.instance, budget.for_algorithm(algorithm.instance))
-                self._reviews |= {f"env={env.component.label}: {warning}": None for warning in found}
+                for warning in review(algorithm.instance, budget.for_algorithm(algorithm.instance)):
+                    self._reviews.setdefault(warning, {})[env.component.label] = None
 
     def refuse_unrepeatable(self) -> None:
         _refuse_unrepeatable(self._envs.values())
 
     def idle_records(self) -> Iterator[str]:
         """The environments' warnings, and one for each thing to be recorded that an algorithm's agents lack."""
-        yield from self._reviews
+        yield from (f"env={','.join(labels)}: {warning}" for warning, labels in self._reviews.items())
         for (_, asked), (algorithm, env) in self._recorders.items():
             for name, needed in _NEEDS.items():
                 abilities = _abilities(algorithm, env, needed) if name in asked else None
