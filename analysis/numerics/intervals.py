@@ -4,7 +4,8 @@ Both are Student's, with two changes. Where runs are skewed, Student's misses on
 is stretched. And they are cut off at the metric's bounds, which loses no coverage.
 
 Runs that share data, as the folds of a cross-validation do, have an `overlap`: the variance of a mean of n of them is
-s² (1 / n + overlap) (Nadeau and Bengio 2003).
+s² (1 / n + overlap) (Nadeau and Bengio 2003). Repeating k folds brings no new data, so s² has at most k - 1 degrees of
+freedom, which is 1 / overlap. And such a run is itself a mean over many rows, so it has no long tail to allow for.
 """
 
 import math
@@ -22,7 +23,8 @@ LEVEL = 0.95
 UNBOUNDED = (-math.inf, math.inf)
 TOO_FEW, ALL_EQUAL, INFINITE = "fewer than 2 runs", "all runs are equal", "a run is infinite"
 
-_MAX_STRETCH = 4
+_MAX_STRETCH, _MAX_STRETCH_OF_FOLDS = 4, 1.5
+_LEAST_DEGREES_OF_FOLDS = 4
 
 
 class Mean(NamedTuple):
@@ -70,7 +72,7 @@ def mean_interval(
 def mean_intervals(moments: Moments, bounds: Any = UNBOUNDED, level: float = LEVEL, overlap: Any = 0) -> Mean:
     """An array for each field. Runs that all agree get no interval, since the next may differ by any amount."""
     n, mean, sd = np.maximum(moments.n, 1), moments.mean, moments.sd
-    t, below, above = _reach(moments, bounds, level)
+    t, below, above = _reach(moments, bounds, level, overlap)
     half = np.where(sd > 0, t * sd * np.sqrt(1 / n + overlap), np.nan)
     low, high = np.maximum(mean - half * below, bounds[0]), np.minimum(mean + half * above, bounds[1])
     reasons = np.array(["", TOO_FEW, ALL_EQUAL, INFINITE], object)[np.select([n < 2, sd == 0, np.isnan(sd)], [1, 2, 3])]
@@ -107,7 +109,8 @@ def difference_interval(
         return Difference(gap, p=2.0 ** (1 - int(n.min())) if gap else 1.0, effect_size=size, no_interval=ALL_EQUAL)
 
     degrees = n[0] - 1 if paired else variance**2 / (shares**2 / (n - 1)).sum()
-    error, (_, below, above) = math.sqrt(variance), _reach(sides, bounds, level)
+    degrees = min(degrees, float(np.min(_most_degrees(overlap))))
+    error, (_, below, above) = math.sqrt(variance), _reach(sides, bounds, level, overlap)
     down, up = (
         error * math.sqrt(np.average(np.square(stretches), weights=shares))
         for stretches in ([below[0], above[1]], [above[0], below[1]])
@@ -125,7 +128,12 @@ def _moments(*samples: ArrayLike) -> Moments:
     return Moments.of(np.concatenate(arrays), np.repeat(np.arange(len(arrays)), [*map(len, arrays)]), len(arrays))
 
 
-def _reach(moments: Moments, bounds: Any, level: float) -> tuple[Any, Any, Any]:
+def _most_degrees(overlap: Any) -> Any:
+    with np.errstate(divide="ignore"):
+        return np.maximum(1 / np.asarray(overlap, float), _LEAST_DEGREES_OF_FOLDS)
+
+
+def _reach(moments: Moments, bounds: Any, level: float, overlap: Any = 0) -> tuple[Any, Any, Any]:
     """Student's t, and by how much the interval is stretched below and above the mean.
 
     The first term of the Edgeworth expansion moves t by skewness (2 t² + 1) / (6 √n). But the samples whose intervals
@@ -134,8 +142,8 @@ def _reach(moments: Moments, bounds: Any, level: float) -> tuple[Any, Any, Any]:
     The factors were set on runs in mazes; benchmarks/coverage.py measures them on others.
     """
     n, mean, skew = np.maximum(moments.n, 1), moments.mean, moments.skew
-    sizes, size_of_row = np.unique(n, return_inverse=True)
-    t = t_quantile(sizes - 1, level)[size_of_row]
+    degrees, degrees_of_row = np.unique(np.minimum(n - 1, _most_degrees(overlap)), return_inverse=True)
+    t = t_quantile(degrees, level)[degrees_of_row]
     with np.errstate(divide="ignore", invalid="ignore"):
         under, over = mean - bounds[0], bounds[1] - mean
         unseen = 60 * np.clip(np.nan_to_num(moments.sd / np.minimum(under, over)) - 0.15, 0, 0.2)
@@ -143,7 +151,8 @@ def _reach(moments: Moments, bounds: Any, level: float) -> tuple[Any, Any, Any]:
     downward = 8 * np.maximum(-skew - np.where(under < over, 1.5, 0.5), 0) + np.where(over < under, unseen, 0)
     upward = 8 * np.maximum(skew - np.where(over < under, 1.5, 0.5), 0) + np.where(over < under, 0, unseen)
     per_skewness = (2 * t**2 + 1) / (6 * np.sqrt(n) * t)
-    below, above = (np.minimum(1 + skewness * per_skewness, _MAX_STRETCH) for skewness in (downward, upward))
+    most = np.where(np.greater(overlap, 0), _MAX_STRETCH_OF_FOLDS, _MAX_STRETCH)
+    below, above = (np.minimum(1 + skewness * per_skewness, most) for skewness in (downward, upward))
     return t, below, above
 
 

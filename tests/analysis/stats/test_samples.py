@@ -34,7 +34,7 @@ def test_a_task_whose_runs_overlap_widens_every_interval():
     shared = runs.assign(declarations=as_column([Declared(env=Declarations(overlap=0.25))] * len(runs)))
     for statistic in (stats.estimate, stats.compare, stats.marginal_means):
         plain, wider = (statistic(each).eval("high - low") for each in (runs, shared))
-        assert (wider / plain).tolist() == pytest.approx([2] * len(plain))
+        assert (wider / plain).tolist() == pytest.approx([2 * 2.776 / 2.201] * len(plain), rel=0.01)  # t of 4 and 11
     assert stats.effects(shared)["F"].tolist() == pytest.approx((stats.effects(runs)["F"] / 4).tolist())
     assert stats.estimate(shared, statistic="median")["low"].isna().all()
 
