@@ -1,5 +1,6 @@
 """A ZCS agent as Python sees it. A subclass can replace one mechanism and keep the rest."""
 
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -17,6 +18,7 @@ from . import actions, population
 from .assembly import new_state
 from .conditions import sexpr, ternary
 from .diagnostics import SEEN_INPUTS, Diagnostics
+from .editing import DISCOVER, STAGES, editor_of
 from .loading import UNSAVED, check_loaded
 from .params import ZCSParameters
 from .sets import abandon, weigh
@@ -27,7 +29,7 @@ NEGATIVE_REWARDS = (
     "Use an algorithm that can, such as q_learning or xcs"
 )
 
-_act, _learn = as_python(ZCSState.act), as_python(ZCSState.learn)
+_act, _learn, _abandon = as_python(ZCSState.act), as_python(ZCSState.learn), as_python(abandon)
 
 
 class ZCSAgent(CompiledAgent):
@@ -54,6 +56,12 @@ class ZCSAgent(CompiledAgent):
         super().__init__(spaces, new_state(params, spaces, seed))
         self.params = params
         self.memory_states = 2**params.memory_bits
+        self._editor = editor_of(self.state)
+
+    @functools.cached_property
+    def population(self) -> Any:
+        """What inserts and deletes classifiers. docs/zcs.md lists its methods."""
+        return _Editing(self)
 
     @property
     def strength(self) -> Floats:
@@ -148,6 +156,24 @@ class ZCSAgent(CompiledAgent):
         return Diagnostics(self.state).read
 
 
+class _Editing:
+    """The editor's methods, each of which first takes in the strengths that the agent has set."""
+
+    def __init__(self, agent: ZCSAgent) -> None:
+        self._agent = agent
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        method = getattr(self._agent._editor, name)
+
+        def call(*arguments: Any) -> Any:
+            _take_in_strengths(self._agent)
+            return method(*(each.item() if isinstance(each, np.generic) else each for each in arguments))
+
+        return call
+
+
 class _Stages:
     """Stands in for the state in `ZCSState.act` and `learn`, and sends the replaceable stages to the agent."""
 
@@ -164,6 +190,7 @@ class _Stages:
 
     def match(self, observation: Words) -> None:
         self._state.match(observation)
+        self._agent._editor.notes["bred"] = False
 
     def cover(self) -> None:
         self._run("cover")
@@ -188,7 +215,10 @@ class _Stages:
     def _run(self, stage: str, *arguments: float) -> Any:
         if getattr(type(self._agent), stage) is getattr(ZCSAgent, stage):
             return getattr(self._state, stage)(*arguments)
+        notes = self._agent._editor.notes
+        notes["stage"] = STAGES.index(stage)
         outcome = getattr(self._agent, stage)(*arguments)
+        notes["stage"] = DISCOVER
         _take_in_changes(self._agent)
         return outcome
 
@@ -223,7 +253,7 @@ def _take_in_strengths(agent: ZCSAgent) -> None:
         name = type(agent).__name__
         raise ValueError(f"{name} made a strength negative, NaN or greater than {population.MAX_STRENGTH}")
     np.maximum(strength, population.MIN_STRENGTH, out=strength)
-    as_python(abandon)(agent.state.sets.log)
+    _abandon(agent.state.sets.log)
     if abs(strength.sum() - pool.ledger["total"]) > 1e-9 * pool.ledger["peak"]:
         population.recount(pool.ledger, pool.wheel, pool.strength)
 

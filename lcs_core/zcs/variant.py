@@ -7,20 +7,16 @@ import numpy as np
 from ..adapters.plug_in_state import check_state, has_kernel, in_python, runs_uncompiled
 from ..arrays import Floats, Scalars, Slots, Words
 from ..errors import InputError
-from ..jit import as_python, compiled, kernel, scalars, simd
+from ..jit import as_python, compiled, kernel, simd
 from ..jit.simd import WIDTH
 from ..primitives.rng import Stream
 from ..spaces import Spaces
 from .agent import ZCSAgent
+from .editing import COVER, CREDIT, DISCOVER, SELECT, STAGES, Editor
 from .params import ZCSParameters
 from .population import MAX_PAYMENT, MAX_STRENGTH, MIN_STRENGTH, book, recount, set_strength
 from .sets import abandon, weigh
 from .state import ZCSState
-
-STAGES = ("cover", "select", "credit", "discover")
-COVER, SELECT, CREDIT, DISCOVER = range(4)
-
-_notes = scalars(stage=np.int64, stale=np.bool_)  # stale: strengths have changed since [M] was weighed
 
 
 @kernel
@@ -38,6 +34,7 @@ class ZCSView(NamedTuple):
     """What a stage may read and do. docs/compiled.md lists the public methods. None lets ZCS leave its arrays."""
 
     state: ZCSState
+    population: Editor
     notes: Scalars
     rng: Stream
 
@@ -45,10 +42,10 @@ class ZCSView(NamedTuple):
         return self.state.population.size
 
     def action(self, slot: int) -> int:
-        return int(np.int64(self.state.population.action[self.checked(slot)]))
+        return int(np.int64(self.state.population.action[self.population.slot(slot)]))
 
     def strength(self, slot: int) -> float:
-        return float(self.state.population.strength[self.checked(slot)])
+        return float(self.state.population.strength[self.population.slot(slot)])
 
     def set_strength(self, slot: int, strength: float) -> None:
         if not 0 <= strength <= MAX_STRENGTH:
@@ -101,10 +98,12 @@ class ZCSView(NamedTuple):
 
     def select(self) -> int:
         self.prepare(SELECT)
+        self.population.require_members(1)
         return self.state.select()
 
     def strongest(self) -> int:
         self.prepare(SELECT)
+        self.population.require_members(1)
         return self.state.strongest()
 
     def credit(self, reward: float) -> None:
@@ -125,11 +124,6 @@ class ZCSView(NamedTuple):
         if self.notes.stale:
             weigh(self.state.sets, self.state.population.strength, False)
             self.notes.stale = False
-
-    def checked(self, slot: int) -> int:
-        if not 0 <= slot < self.size():
-            raise IndexError("There is no classifier in that slot")
-        return slot
 
 
 @compiled
@@ -171,7 +165,7 @@ class VariantState(NamedTuple):
 
     def match(self, observation: Words) -> None:
         self.zcs.state.match(observation)
-        self.zcs.notes.stale = False
+        self.zcs.notes.stale = self.zcs.notes.bred = False
 
     def cover(self) -> None:
         self.zcs.notes.stage = COVER
@@ -218,11 +212,11 @@ class VariantAgent(ZCSAgent):
         check_state(stages)
         super().__init__(params, spaces, seed)
         self.stages = self._plug_in = stages
-        self._plug_in_runs_as_python, self._notes = runs_uncompiled(), _notes()
+        self._plug_in_runs_as_python = runs_uncompiled()
         self._owners = [stages if has_kernel(stages, stage) else _Unchanged() for stage in STAGES]
 
     def _loop_state(self) -> Any:
-        view = ZCSView(self.state, self._notes, self.state.rng)
+        view = ZCSView(self.state, self._editor, self._editor.notes, self.state.rng)
         state = VariantState(view, self.state.counters, self.state.last_covering_mode, *self._owners)
         return in_python(state) if self._plug_in_runs_as_python else state
 

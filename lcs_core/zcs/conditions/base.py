@@ -23,5 +23,10 @@ class Conditions(Protocol):
 
     def mutate(self, row: int, rng: Stream) -> None: ...
 
+    def allele(self, row: int, position: int) -> int:
+        """For variants, as is `set_allele`."""
+
+    def set_allele(self, row: int, position: int, allele: int) -> None: ...
+
     def enlist(self, slot: int) -> None:
         """Let `match` know that this slot has a new condition."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, Slots, Words
+from ...errors import InputError
 from ...jit import compiled
 from ...primitives.rng import Stream
 from ...primitives.strings import next_mutation, survival_table
@@ -81,6 +82,14 @@ class SExpressions(NamedTuple):
             size = grow(self.grammar, self.drafts[0], room, rng)
             self.graft(row, at, self.drafts[0], size)
             at = next_mutation(self.survival, at + size, self.length[row], rng)
+
+    def allele(self, row: int, position: int) -> int:
+        if position >= 0:  # always, but a kernel that only raises has no type
+            raise InputError("A tree has no alleles: allele() and set_allele() need conditions=ternary")
+        return 0
+
+    def set_allele(self, row: int, position: int, allele: int) -> None:
+        self.allele(row, position)
 
 
 def new_sexpressions(

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ...arrays import Slots, Words
 from ...jit import compiled
 from ...primitives import strings
@@ -42,6 +44,12 @@ class Ternary(NamedTuple):
 
     def mutate(self, row: int, rng: Stream) -> None:
         strings.mutate(self.genes, row, rng)
+
+    def allele(self, row: int, position: int) -> int:
+        return int(np.int64(self.genes.alleles[row, position]))
+
+    def set_allele(self, row: int, position: int, allele: int) -> None:
+        self.genes.alleles[row, position] = allele
 
 
 def new_ternary(size: int, length: int, p_wildcard: float, mu: float) -> Ternary:
