@@ -11,6 +11,7 @@ from ..primitives.rng import Purpose, stream
 from ..result import Action, Choice, Rule
 from ..spaces import Spaces, word_count
 from .classifiers import new_classifiers
+from .latent.generalization import PRUNINGS
 from .loading import UNSAVED, check_loaded
 from .params import YACSParameters
 from .policy import new_planner, predict
@@ -129,6 +130,7 @@ def _new_state(p: YACSParameters, spaces: Spaces, seed: int) -> YACSState:
         splits_eagerly=p.split_when == "any",
         generalizes=p.generalization,
         merges=p.merging,
+        pruning=PRUNINGS.index(p.pruning),
         planner=new_planner(p.gamma, p.max_situations, spaces),
         follows_policy=p.exploration == "epsilon_greedy",
         epsilon=p.epsilon,

@@ -24,6 +24,11 @@ class YACSParameters(Parameters):
     split_when: Literal["all", "any"] = parameter(
         "all", "Split classifiers that share a condition when all of them oscillate, or when any does", neutral=True
     )
+    pruning: Literal["union", "containment", "overlap"] = parameter(
+        "union",
+        "Remove a classifier that others cover between them, that one other covers, or that one overlaps",
+        when_absent="containment",
+    )
     merging: bool = parameter(False, "Not in the paper: also merge pairs of classifiers with one effect", neutral=True)
 
     gamma: float = parameter(0.9, "γ: discount factor of the situations' values", low=0, high=0.999, symbol="γ")
@@ -41,7 +46,7 @@ class YACSParameters(Parameters):
     def idle(self) -> dict[str, str]:
         needs = (
             ("specialization_choice=estimate", self.specialization_choice == "estimate", "specialization_rate"),
-            ("generalization=true", self.generalization, "generalization_choice merging"),
+            ("generalization=true", self.generalization, "generalization_choice pruning merging"),
             (
                 "generalization=true with generalization_choice=estimate",
                 self.generalization and self.generalization_choice == "estimate",

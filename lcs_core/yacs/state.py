@@ -36,6 +36,7 @@ class YACSState(NamedTuple):
     splits_eagerly: bool
     generalizes: bool
     merges: bool
+    pruning: int
     planner: policy.Planner
     follows_policy: bool
     epsilon: float
@@ -103,7 +104,7 @@ class YACSState(NamedTuple):
             generalize(classifiers, situations, step, size, self.generalization.at_random)
             if self.merges and size > 1:
                 merge(classifiers, situations, step, size)
-            prune(classifiers, situations, step, size)
+            prune(classifiers, situations, step, size, self.pruning)
 
     def record(self) -> int:
         """Put the situation in which the agent acted into P, and return its row; ABSENT if P has no room for it.

@@ -19,6 +19,7 @@ BRIEF = ("budget.episodes=150", "budget.steps=1500", "record.population=true")
 
 CONTINUING = {
     "zcs": {"tax_order": "early"},
+    "yacs": {"pruning": "containment"},
     "acs2": {"corrected_child": "changed"},
 }
 """By algorithm, the values of released runs where the default has since been corrected."""

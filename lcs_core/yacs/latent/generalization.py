@@ -13,6 +13,9 @@ from ..surveys import Surveys, survey
 
 THRESHOLD = 0.5
 
+CONTAINMENT, UNION, OVERLAP = range(3)
+PRUNINGS = ("containment", "union", "overlap")
+
 
 @kernel
 def gather(classifiers: Classifiers, surveys: Surveys, step: Step, row: int) -> int:
@@ -58,21 +61,42 @@ def has_candidate(classifiers: Classifiers, step: Step, slot: int) -> bool:
 
 
 @kernel
-def prune(classifiers: Classifiers, situations: Situations, step: Step, size: int) -> None:
-    """Remove each member whose cover lies within that of another, the most specific and then the newest first.
+def prune(classifiers: Classifiers, situations: Situations, step: Step, size: int, rule: int) -> None:
+    """Remove the redundant members, the most specific and then the newest first.
 
-    The paper removes the more specific of any two conditions that overlap, which leaves situations uncovered.
+    The paper removes the more specific of two conditions that overlap, and says that the rest cover the same
+    situations. UNION keeps both promises, by removing only what the others cover between them.
     """
+    if size < 2:
+        return
     sort_group(classifiers.conditions, step, size)
-    group, blocks = step.group, blocks_in_use(situations)
-    for member in range(size):
-        for other in range(size):
-            if other == member or group[other] == NONE:
-                continue
-            if lies_within(classifiers.covers, blocks, group[member], group[other]):
-                remove(classifiers, step.now.action, group[member])
-                group[member] = NONE
-                break
+    # Containment comes first, or one wide classifier could go in favour of two that lie within it.
+    for test in range(CONTAINMENT if rule == UNION else rule, rule + 1):
+        for member in range(size):
+            slot = step.group[member]
+            if slot != NONE and is_redundant(classifiers.covers, blocks_in_use(situations), step, size, member, test):
+                remove(classifiers, step.now.action, slot)
+                step.group[member] = NONE
+
+
+@kernel
+def is_redundant(covers: Words, blocks: int, step: Step, size: int, member: int, rule: int) -> bool:
+    slot = step.group[member]
+    for block in range(blocks):
+        step.rest[block] = covers[block, slot]
+    for other in range(size):
+        if other == member or step.group[other] == NONE:
+            continue
+        shared = alone = np.uint64(0)
+        for block in range(blocks):
+            shared |= step.rest[block] & covers[block, step.group[other]]
+            left = step.rest[block] & ~covers[block, step.group[other]]
+            alone |= left
+            if rule == UNION:
+                step.rest[block] = left
+        if alone == 0 or (rule == OVERLAP and shared != 0):
+            return True
+    return False
 
 
 @kernel
@@ -86,11 +110,3 @@ def sort_group(conditions: Words, step: Step, size: int) -> None:
             group[place] = group[place - 1]
             place -= 1
         group[place] = slot
-
-
-@kernel
-def lies_within(covers: Words, blocks: int, inner: int, outer: int) -> bool:
-    block = 0
-    while block < blocks and covers[block, inner] & ~covers[block, outer] == np.uint64(0):
-        block += 1
-    return block == blocks

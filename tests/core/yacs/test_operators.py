@@ -201,7 +201,7 @@ def test_a_situation_that_only_ends_episodes_causes_no_conflict():
         ("111", ["00#", "##0"], ["##0"]),
         ("111", ["0##", "#0#", "##0"], ["0##"]),
         ("010 100", ["0##", "#0#", "##0"], ["##0"]),
-        ("010 100 011 101", ["0##", "#0#", "##0"], ["0##", "#0#", "##0"]),
+        ("010 100 011 101", ["0##", "#0#", "##0"], ["0##", "#0#"]),
     ],
     ids=[
         "a narrower pattern goes",
@@ -210,12 +210,21 @@ def test_a_situation_that_only_ends_episodes_causes_no_conflict():
         "of equal covers the more specific goes",
         "of equals the oldest stays",
         "one cover can replace two",
-        "lying within a union is not enough",
+        "two covers can replace one",
     ],
 )
-def test_pruning_goes_by_containment_on_p(known, conditions, kept):
+def test_pruning_removes_what_the_others_cover_on_p(known, conditions, kept):
     rig = Rig(known, generalization=True)
     for condition in conditions:
+        rig.plant(condition, "###", estimates=0.1)
+    rig.feed("000", "000")
+    assert rig.model() == [f"{condition}>###" for condition in kept]
+
+
+@pytest.mark.parametrize(("pruning", "kept"), [("containment", ["0##", "#0#", "##0"]), ("overlap", ["0##"])])
+def test_the_other_readings_of_pruning_keep_a_redundant_classifier_or_lose_situations(pruning, kept):
+    rig = Rig("010 100 011 101", generalization=True, pruning=pruning)
+    for condition in ("0##", "#0#", "##0"):
         rig.plant(condition, "###", estimates=0.1)
     rig.feed("000", "000")
     assert rig.model() == [f"{condition}>###" for condition in kept]

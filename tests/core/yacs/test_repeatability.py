@@ -54,6 +54,7 @@ def test_measuring_changes_nothing_that_the_learner_does():
 
 OTHER_VALUES = {
     "merging": True,
+    "pruning": "overlap",
     "split_when": "any",
     "trace_length": 3,
     "specialization_rate": 0.9,

@@ -60,6 +60,17 @@ def test_a_maze_with_two_kinds_of_rock_is_learned_completely():
     assert outcomes(YACS(), maze, 1, 1)[0][1:] == optimum(maze)[1:]
 
 
+def test_two_conditions_of_one_feature_each_cannot_be_generalized_into_the_one_that_would_do():
+    world = GridWorld("OOOOO\nOOFQO\nO.QOO\nOO..O\nOOOOO")
+
+    def blocked_north_west(**settings):
+        rules = run(YACS(**settings), world, record=Record(population=True)).rules
+        return sorted(rule.condition for rule in rules if (rule.action, rule.effect) == (7, "########"))
+
+    assert blocked_north_west() == ["#######2", "#######3"]
+    assert len(blocked_north_west(merging=True)) == 1
+
+
 def test_the_rules_read_as_text_and_say_that_a_rock_blocks_a_move():
     rules = run(YACS(), GridWorld("maze4", irrelevant_bits=2), record=Record(population=True)).rules
     assert len(rules) == 123

@@ -202,9 +202,17 @@ class NaiveAgent(Modes):
                 one.reset_estimates()
 
     def prune(self):
+        if self.p.pruning == "overlap":
+            self.remove_where(lambda own, others: any(own <= other or own & other for other in others))
+        else:
+            self.remove_where(lambda own, others: any(own <= other for other in others))
+        if self.p.pruning == "union":
+            self.remove_where(lambda own, others: others and own <= set().union(*others))
+
+    def remove_where(self, is_redundant):
         members = [c for c in reversed(self.classifiers) if c.effect == self.desired]
         for c in sorted(members, key=lambda c: c.condition.count(None)):
-            if any(other is not c and self.cover(c.condition) <= self.cover(other.condition) for other in members):
+            if is_redundant(self.cover(c.condition), [self.cover(o.condition) for o in members if o is not c]):
                 members.remove(c)
                 self.classifiers.remove(c)
 

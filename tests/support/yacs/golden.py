@@ -1,11 +1,14 @@
 """Runs that between them take every branch of the engine, and their digests at YACS's present revision."""
 
+from dataclasses import replace
+
 from lcs_core import YACS, Budget, GridWorld, Multiplexer, Record, run
 from support.yacs.mazes import random_maze
 
 REVISION = 1
-RUNS = {
-    "default": (YACS(), GridWorld("maze4"), "d58e60f8052f4484"),
+# Each with its digest under pruning=containment.
+_SETTINGS = {
+    "plain": (YACS(), GridWorld("maze4"), "d58e60f8052f4484"),
     "no generalization": (YACS(generalization=False), GridWorld("maze6", irrelevant_bits=2), "886b9091d6669739"),
     "random choices": (
         YACS(specialization_choice="random", generalization_choice="random"),
@@ -25,6 +28,11 @@ RUNS = {
     ),
     "tiny": (YACS(max_classifiers=1, max_situations=1, exploration="epsilon_greedy"), GridWorld(), "b5711a8521bafcbc"),
     "endings": (YACS(max_situations=64, exploration="epsilon_greedy"), Multiplexer(bits=11), "4562929e99727aed"),
+}
+RUNS = {
+    **{name: (replace(yacs, pruning="containment"), *rest) for name, (yacs, *rest) in _SETTINGS.items()},
+    "union": (YACS(), GridWorld(random_maze(0, rocks="OQ").text, irrelevant_bits=3), "c4da59cff12e529f"),
+    "overlap": (YACS(pruning="overlap"), GridWorld("maze4"), "93746b56a7e4b741"),
 }
 
 
