@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from .niche_census import census
 from .outcome import Score, SearchResult, SweepError, SweepResult
 
 if TYPE_CHECKING:
     from lcs_core import Training
 
-__all__ = ["Score", "SearchResult", "SweepError", "SweepResult", "replay", "search", "sweep"]
+__all__ = ["Score", "SearchResult", "SweepError", "SweepResult", "census", "replay", "search", "sweep"]
 
 _Result = TypeVar("_Result", SweepResult, SearchResult)
 

@@ -4,6 +4,7 @@ It raises `InputError` if no row has a value to draw, or the table lacks a setti
 """
 
 from .across_tasks import plot_critical_difference, plot_profiles, plot_scores
+from .census import plot_census, plot_census_map
 from .curves import plot_curves
 from .look import for_paper
 from .moves import plot_moves
@@ -14,6 +15,8 @@ from .style import save
 
 __all__ = [
     "for_paper",
+    "plot_census",
+    "plot_census_map",
     "plot_critical_difference",
     "plot_curves",
     "plot_forest",

@@ -6,6 +6,7 @@ Each raises `InputError` if its frame lacks what it names or holds a run twice, 
 from .across_tasks.aggregates import aggregate_scores, performance_profiles, probability_of_improvement
 from .across_tasks.ranks import mean_ranks, rank_differences
 from .across_tasks.scores import normalized_scores
+from .census import niche_census
 from .comparisons import best_configuration, compare, seeds_needed
 from .confusion import confusion_matrix
 from .curves import area_under_curve, mean_curves, time_to_threshold
@@ -28,6 +29,7 @@ __all__ = [
     "mean_curves",
     "mean_ranks",
     "move_strengths",
+    "niche_census",
     "normalized_scores",
     "performance_profiles",
     "probability_of_improvement",

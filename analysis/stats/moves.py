@@ -7,7 +7,7 @@ from lcs_core import GridWorld, InputError
 from lcs_core.abilities import EnvironmentAbilities
 from lcs_core.arrays import Floats, Ints
 from lcs_core.envs.grid.layout import MOVES
-from lcs_core.envs.grid.references import distances
+from lcs_core.envs.grid.references import shortest_moves
 from lcs_core.spaces import unpack_bits
 
 from ..frames.environments import environment_of
@@ -64,10 +64,9 @@ def move_strengths(rules: pd.DataFrame, cells: str) -> pd.DataFrame:
         totals[index] = np.bincount(actions[match_set], (weights * strengths)[match_set], len(MOVES))
     totals = totals[view_of_cell]
 
-    to_food = np.concatenate((distances(layout.moves), np.zeros(len(layout.view) - layout.empty)))[layout.moves]
     row, column = np.repeat(layout.position[: layout.empty], len(MOVES), axis=0).T
     dominant = (np.arange(len(MOVES)) == totals.argmax(axis=1, keepdims=True)) & (totals > 0)
-    shortest = to_food == to_food.min(axis=1, keepdims=True)
+    shortest = shortest_moves(layout)
     marks = {"strength": totals.ravel(), "dominant": dominant.ravel(), "shortest": shortest.ravel()}
     return pd.DataFrame({"row": row, "column": column, "move": MOVES * layout.empty} | marks)
 

@@ -17,7 +17,7 @@ from ..primitives.rng import Purpose, stream
 from ..spaces import NO_ACTION, Observation, Spaces, word_count
 
 _RULES = ("spaces", "start", "reset", "step")
-_FOLLOW_FROM_THE_RULES = ("correct_action", "was_correct", "true_model", "single_step")
+_FOLLOW_FROM_THE_RULES = ("correct_action", "was_correct", "true_model", "situations", "single_step")
 
 
 def is_ours(component: object, base: type) -> bool:

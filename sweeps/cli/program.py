@@ -21,6 +21,7 @@ _COMMANDS = {
     "report": "Write DIR/report.html and DIR/figures/",
     "export": "Write a table of runs, results, curves or rules, or one figure for a paper",
     "trace": "Show one episode of a stored run, step by step",
+    "census": "Count the rules in each niche of stored runs, over time and on the map",
     "reproduce": "Run both papers' experiments, and judge their claims",
     "list": "List the algorithms, environments and experiments, with their parameters",
     "show": "Draw a map, with its exact figures",

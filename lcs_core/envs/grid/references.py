@@ -39,6 +39,12 @@ def distances(successors: NDArray[np.integer]) -> Floats:
     return found[:states]
 
 
+def shortest_moves(layout: Layout) -> NDArray[np.bool_]:
+    """Shape (empty cells, moves): whether the move begins a shortest path to food."""
+    to_food = np.concatenate((distances(layout.moves), np.zeros(len(layout.view) - layout.empty)))[layout.moves]
+    return np.asarray(to_food == to_food.min(axis=1, keepdims=True))
+
+
 def expected_steps(successors: NDArray[np.integer], chances: Floats) -> Floats:
     """Solve steps = 1 + P steps for the chain that goes to `successors[s, k]` with probability `chances[s, k]`.
 

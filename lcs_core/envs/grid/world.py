@@ -178,6 +178,15 @@ class GridWorld(NoisyEnvironment):
             raise InputError("The best policy without memory is not known: moves slip, or no search has proven one")
         return best.steps
 
+    def situations(self) -> dict[Observation, list[float]]:
+        """Each view, under one setting of any irrelevant bits: how often each move begins a shortest path there."""
+        views, view_of_cell = self.layout.distinct_views
+        inputs, shortest = self.observations(views), references.shortest_moves(self.layout)
+        return {
+            self.spaces.unpack(inputs[view % len(inputs), view]): shortest[view_of_cell == view].mean(axis=0).tolist()
+            for view in range(len(views))
+        }
+
     def true_model(self) -> TrueModel:
         """What its moves do, for a learner that builds a model of them."""
         return TrueModel(self)
