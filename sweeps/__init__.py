@@ -6,14 +6,25 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from .niche_census import census
-from .outcome import Score, SearchResult, SweepError, SweepResult
+from .outcome import Score, SearchResult, StudyResult, SweepError, SweepResult
 
 if TYPE_CHECKING:
     from lcs_core import Training
 
-__all__ = ["Score", "SearchResult", "SweepError", "SweepResult", "census", "replay", "search", "sweep"]
+__all__ = [
+    "Score",
+    "SearchResult",
+    "StudyResult",
+    "SweepError",
+    "SweepResult",
+    "census",
+    "replay",
+    "search",
+    "study",
+    "sweep",
+]
 
-_Result = TypeVar("_Result", SweepResult, SearchResult)
+_Result = TypeVar("_Result", SweepResult, SearchResult, StudyResult)
 
 
 def sweep(
@@ -97,6 +108,35 @@ def search(
     from .searching.search import run_search
 
     return _unless_failed(run_search(_words(overrides), config_dir, quiet, trust))
+
+
+def study(
+    name: str | os.PathLike[str],
+    overrides: Sequence[str] | str = (),
+    *,
+    config_dir: str | os.PathLike[str] | None = None,
+    quiet: bool = False,
+    trust: bool = False,
+) -> StudyResult:
+    """`lcs study`, from Python.
+
+    Args:
+        name: That of a built-in study or of one in `config_dir`, or the path of a YAML file.
+        overrides: Such as ["seeds=10", "tuning.runs=200"]. A single string is split as a shell would split it.
+        config_dir: A folder with your own algorithm/, env/, experiment/ or study/ files.
+        quiet: Leave out the progress and the tables, but not warnings.
+        trust: Let the check of a folder from another engine replay plug-ins that are not yours.
+
+    Returns:
+        The folder and the verdicts.
+
+    Raises:
+        lcs_core.InputError: The file has a mistake. No run has started.
+        SweepError: The study had to stop; or runs that score an arm failed, and its `result` has the verdicts.
+    """
+    from .studies.study import run_study
+
+    return _unless_failed(run_study(os.fspath(name), _words(overrides), config_dir, quiet, trust))
 
 
 def _words(overrides: Sequence[str] | str) -> list[str]:

@@ -1,4 +1,4 @@
-"""How a sweep or a search ends."""
+"""How a sweep, a search or a study ends."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ class SweepError(Exception):
         result: If the work went to its end and only some runs failed, what would have been returned. Otherwise None.
     """
 
-    result: "SweepResult | SearchResult | None" = None
+    result: "SweepResult | SearchResult | StudyResult | None" = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,24 @@ class SearchResult:
     scores: tuple[Score, ...]
     warnings: tuple[str, ...]
     runs: int
+    failed: int
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    """What a study found. It stands for its folder, so `lcs_analysis.load` takes it.
+
+    Attributes:
+        path: The result folder, with arms.csv, claims.csv and report.html.
+        verdicts: By each claim's key: "reproduced", "differs", "undecided" or "not tested".
+        failed: The runs that score an arm and failed.
+    """
+
+    path: "Place"
+    verdicts: dict[str, str]
     failed: int
 
     def __fspath__(self) -> str:

@@ -20,12 +20,11 @@ def test_no_folder_is_a_pile():
     assert {folder: size for folder, size in sizes.items() if size > 16} == {}
 
 
-def test_outside_the_claims_the_analysis_names_no_algorithm():
+def test_the_analysis_names_no_algorithm():
     algorithms = [cls for cls in built_in_classes().values() if hasattr(cls, "build")]
     words = {word.lower() for cls in algorithms for word in (cls.name, cls.__name__)} - {"random"}
     assert {"zcs", "yacs"} <= words
-    files = [file for file in (ROOT / "analysis").rglob("*.py") if "claims" not in file.parts[len(ROOT.parts) :]]
-    for file in files:
+    for file in (ROOT / "analysis").rglob("*.py"):
         assert words.isdisjoint(re.findall(r"\w+", file.read_text(encoding="utf-8").lower())), file
 
 

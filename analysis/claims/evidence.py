@@ -1,131 +1,186 @@
-"""Finding a paper's experiments in a folder, and what can be measured on them."""
+"""What a study's runs say of each arm, and of the difference between two.
 
-import dataclasses
+An arm that is not tuned has its runs as units. A tuned one has its searches, each with the mean of its winner's runs,
+since another search would have found another winner.
+"""
+
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from lcs_core import ACS2, Budget, GridWorld
-from lcs_core.store import schema
+from lcs_core import InputError, Metric
+from lcs_core.arrays import Floats
+from lcs_core.errors import count
+from lcs_core.store.schema import Planned
+from lcs_core.store.seeds import Seeds
 
-from ..frames.reading import text_of
+from ..frames.metrics import metric_of
 from ..frames.results import Results
-from ..stats.curves import time_to_threshold
-from ..stats.moves import move_strengths
-from ..stats.samples import Sample
+from ..numerics.intervals import ALL_EQUAL, LEVEL, difference_interval, mean_interval
+from ..stats import ranking
+from ..stats.samples import Samples
+from ..stats.summary import samples_of
+from .record import Scored, Side, StudyRecord, recording_stages
+from .verdicts import Estimate
 
-
-class NotTested(Exception):
-    """The folder lacks what a claim needs. The message says what."""
-
-
-class Setup(NamedTuple):
-    """An experiment: an algorithm with its parameters, on a built-in map, for the algorithm's default budget."""
-
-    algorithm: Any
-    env: str
-    irrelevant_bits: int = 0
-
-
-class Measure(NamedTuple):
-    """`read` gives a value per seed from some runs, whose `record` settings must be one of the `needs`."""
-
-    read: Callable[[Results, pd.DataFrame], pd.Series]
-    needs: tuple[str, tuple[Any, ...]] | None = None
-
-
-def metric(name: str, needs: tuple[str, tuple[Any, ...]] | None = None) -> Measure:
-    return Measure(lambda _, runs: runs.set_index("seed").reindex(columns=[name])[name], needs)
-
-
-def steps_between(first: int, last: int) -> Measure:
-    """Mean steps over the episodes after `first` up to `last`, both multiples of 50."""
-
-    def read(results: Results, runs: pd.DataFrame) -> pd.Series:
-        points = results.curves(runs, "steps")
-        return points[points["x"].between(first, last, "right")].groupby("seed")["value"].mean()
-
-    return Measure(read, ("record.bin", (50, 25, 10, 5, 2, 1)))
-
-
-def _time_to_full_knowledge(results: Results, runs: pd.DataFrame) -> pd.Series:
-    """Each learner by the measure of its own literature. ACS2's is the easier one, and its GA never meets YACS's."""
-    algorithm = results.configs.set_index("config_id").loc[runs["config_id"].iloc[0], "algorithm"]
-    curve = "reliable_knowledge" if algorithm == ACS2.name else "knowledge"
-    return time_to_threshold(results.curves(runs, curve), runs, 1, stay=True).set_index("seed")["time"]
-
-
-def _cells_astray(results: Results, runs: pd.DataFrame) -> pd.Series:
-    cells = str(results.cells(runs["config_id"].iloc[0]))
-    moves = {seed: move_strengths(rules, cells) for seed, rules in results.populations(runs).groupby("seed")}
-    return pd.Series({seed: (table["dominant"] & ~table["shortest"]).sum() for seed, table in moves.items()})
-
-
-FINAL_STEPS = metric("final_steps")
-TIME_TO_FULL_KNOWLEDGE = Measure(_time_to_full_knowledge, ("record.step_bin", tuple(range(500, 0, -1))))
-CELLS_ASTRAY = Measure(_cells_astray, ("record.population", (True,)))
+_RUNS_THAT_SHOW_A_CONSTANT = 10
 
 
 @dataclass(frozen=True)
+class Units:
+    """The values of one arm on one task.
+
+    Attributes:
+        values: One for each unit.
+        pairing: The seeds, if the units are runs. Two arms with the same are compared seed by seed.
+        bounds: Those of a run.
+        overlap: Of the units, where their runs share data.
+        spread: The standard deviation of single runs.
+        truncated: The runs that had an episode truncated.
+        is_bound: Whether truncation makes the mean look better than it is.
+        shortfall: In what the metric needs.
+        is_solved: Whether most of what the metric counts was neither cut short nor fell short.
+        lack: What is wrong with the runs, if anything is. There is no verdict then.
+    """
+
+    values: Floats
+    pairing: str | None = None
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    overlap: float = 0.0
+    spread: float = math.nan
+    truncated: int = 0
+    is_bound: bool = False
+    shortfall: float = 0.0
+    is_solved: bool = True
+    lack: str = ""
+
+
+def estimate(units: Units, less: Units | None = None) -> Estimate:
+    """The mean, or the difference of two means."""
+    sides = [units, less] if less else [units]
+    n, spread = min(len(side.values) for side in sides), math.hypot(*(side.spread for side in sides))
+    bounds = min(side.bounds[0] for side in sides), max(side.bounds[1] for side in sides)
+    overlap = max(side.overlap for side in sides)
+
+    @functools.cache
+    def found(level: float) -> tuple[float, float, float]:
+        if less:
+            paired = units.pairing is not None and units.pairing == less.pairing
+            gap = difference_interval(
+                units.values, less.values, paired=paired, bounds=bounds, level=level, overlap=overlap
+            )
+            value, low, high, reason = gap.difference, gap.low, gap.high, gap.no_interval
+        else:
+            _, value, _, low, high, reason = mean_interval(units.values, bounds=bounds, level=level, overlap=overlap)
+        if reason == ALL_EQUAL and (n >= _RUNS_THAT_SHOW_A_CONSTANT or not (spread or units.pairing)):
+            return value, value, value
+        return value, low, high
+
+    if not n:
+        return Estimate(math.nan, lambda _: (math.nan, math.nan), 0, math.nan)
+    return Estimate(found(LEVEL)[0], lambda level: found(level)[1:], n, spread)
+
+
+def over_tasks(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean over tasks, which are then the units: it holds for other tasks that are drawn as these were."""
+    values = np.array([each.value for each in estimates])
+    return estimate(Units(values, spread=float(values.std(ddof=1)) if len(values) > 1 else math.nan))
+
+
 class Evidence:
-    results: Results
+    """A study, and the runs of these configurations.
 
-    def find(self, setup: Setup, measure: Measure = FINAL_STEPS) -> pd.Series:
-        """The one configuration that serves best, whatever its budget. Runs are never gathered from several."""
-        configs, algorithm = self.results.configs, setup.algorithm
-        idle = algorithm.idle()
-        wanted = {
-            f"algorithm.{name}": value for name, value in dataclasses.asdict(algorithm).items() if name not in idle
-        }
-        wanted |= {"algorithm": algorithm.name, "env.irrelevant_bits": setup.irrelevant_bits, "env.slip": 0}
-        wanted |= {"env.cells": schema.checksum(GridWorld(setup.env).cells.encode())}
-        settings, values = configs.reindex(columns=list(wanted)), pd.Series(wanted)
-        found = configs[(settings.eq(values) | (settings.isna() & values.isna())).all(axis="columns")]
-        found = found[(found["ok"] > 0) & (found.get("protocol", "continuous") == "continuous")]
-        if found.empty:
-            raise NotTested("The folder has no finished runs of this experiment.")
-        if measure.needs:
-            name, allowed = measure.needs
-            found = found[found[name].isin(allowed)]
-            if found.empty:
-                raise NotTested(f"It needs {name}={text_of(allowed[0])}.")
+    Attributes:
+        record: What the folder records of it.
+        results: The runs that score its arms and its paths, and none that chose anything.
+    """
 
-        def merit(config: pd.Series) -> tuple[bool, bool, int]:
-            is_current = str(config["algorithm_revision"]) == str(algorithm.revision)
-            return _has_budget(config, _budget(setup)), is_current, config["ok"]
+    def __init__(self, results: Results, record: StudyRecord, configs: Sequence[Planned]) -> None:
+        self.record = record
+        self._planned = {config.config_id: config for config in configs}
+        self.results = results.only(self._planned.values())
+        self._samples = functools.cache(self._read_samples)
+        self.units = functools.cache(self._units_of)
 
-        return max((config for _, config in found.iterrows()), key=merit)
+    @classmethod
+    def of(cls, results: Results) -> "Evidence":
+        """Of the folder's latest study. Raises InputError if it has none."""
+        if not (stages := recording_stages(results.store)):
+            raise InputError(
+                f"{results.path} holds no study, so it has no claims. `lcs study NAME out={results.path}` adds one, "
+                "and `lcs reproduce` that of the two papers. Both use the runs that are there"
+            )
+        return cls(results, StudyRecord.from_stored(stages[-1].stage.details["record"]), stages[-1].configs)
 
-    def runs(self, config: pd.Series) -> pd.DataFrame:
-        outcomes = self.results.outcomes
-        return outcomes[(outcomes["config_id"] == config["config_id"]) & (outcomes["status"] == "ok")]
+    def runs_of(self, scored: Sequence[Scored]) -> Results:
+        return self.results.only(
+            self._planned[each.config_id]._replace(seeds=Seeds.from_json(each.seeds)) for each in scored
+        )
 
-    def sample(self, setup: Setup, measure: Measure, at_least: int) -> tuple[Sample, pd.Series]:
-        """The values and their configuration, if the experiment was run in full."""
-        config, budget = self.find(setup, measure), _budget(setup)
-        if not _has_budget(config, budget):
-            length = f"budget.episodes={budget.episodes}" if budget.episodes else f"budget.steps={budget.steps}"
-            raise NotTested(f"It needs {length}, with no other limit below its default.")
-        if config["failed"] or config["missing"]:
-            raise NotTested(f"Of its runs, {config['failed']} failed and {config['missing']} are missing.")
-        if config["ok"] < at_least:
-            raise NotTested(f"It needs {at_least} seeds, and the folder has {config['ok']}.")
-        runs = self.runs(config)
-        values = measure.read(self.results, runs).reindex(runs["seed"]).to_numpy(float)
-        if undefined := np.count_nonzero(~np.isfinite(values)):
-            raise NotTested(f"Of its runs, {undefined} have no value.")
-        return Sample(runs["seed"].to_numpy(), values), config
+    def metric(self, side: Side) -> Metric:
+        """With the direction that the study gives it, if it does."""
+        cell = self.record.cells[side.cell]
+        configs = self.results.configs
+        own = configs[configs["config_id"].isin([each.config_id for each in cell.scored])]
+        declared = metric_of(own, side.metric)
+        return replace(declared, better=cell.better) if side.metric == cell.metric else declared
+
+    def _read_samples(self, metric: str) -> Samples | InputError:
+        try:
+            return samples_of(self.results, metric)[1]
+        except InputError as error:
+            return error
+
+    def _units_of(self, side: Side) -> Units:
+        cell = self.record.cells[side.cell]
+        units = self.units_of(cell.scored, side.metric, bool(cell.repeats))
+        if len(cell.scored) < cell.repeats:
+            reason = cell.trouble or "The study has not come so far."
+            return replace(units, lack=f"{len(cell.scored)} of its {cell.repeats} searches have a winner. {reason}")
+        return units
+
+    def units_of(self, scored: Sequence[Scored], metric: str, is_tuned: bool = False) -> Units:
+        samples = self._samples(metric)
+        if isinstance(samples, InputError) or not scored:
+            return Units(np.zeros(0), lack=f"{samples}." if scored else "")
+        parts = [_rows_of(samples, each) for each in scored]
+        runs, first = pd.concat(parts), scored[0].config_id
+        valued = runs["value"][np.isfinite(runs["value"])]
+        values, overlap = valued.to_numpy(), samples.overlap(first)
+        if is_tuned:
+            values = np.array([part["value"].mean() for part in parts if part["value"].notna().any()])
+            # However often it is searched, the data is the same.
+            overlap *= valued.var() / values.var(ddof=1) if overlap and len(values) > 1 and values.var() else 0
+        tally = ranking.tally(runs, np.zeros(len(runs), int), 1).iloc[0]
+        return Units(
+            values,
+            None if is_tuned or len(valued) < len(runs) else runs["seed"].to_numpy().tobytes().hex(),
+            samples.bounds(first),
+            overlap,
+            valued.std(),
+            int(runs["truncated"].sum()),
+            bool(tally["cut"] > 0),
+            tally["shortfall"],
+            bool(tally["is_solved"]),
+            _lack(runs, sum(Seeds.from_json(each.seeds).count for each in scored), metric),
+        )
 
 
-@functools.cache
-def _budget(setup: Setup) -> Budget:
-    return Budget().for_algorithm(setup.algorithm)
+def _rows_of(samples: Samples, scored: Scored) -> pd.DataFrame:
+    position = samples.design.ids.get_loc(scored.config_id)
+    rows = samples.judged.iloc[slice(*samples.judged["position"].searchsorted([position, position + 1]))]
+    return rows[Seeds.from_json(scored.seeds).holds(rows["seed"].to_numpy())]
 
 
-def _has_budget(config: pd.Series, budget: Budget) -> bool:
-    lengths = all(text_of(config[f"budget.{name}"]) == text_of(getattr(budget, name)) for name in ("episodes", "steps"))
-    return lengths and config["budget.max_episode_steps"] >= budget.max_episode_steps
+def _lack(runs: pd.DataFrame, planned: int, metric: str) -> str:
+    troubles = {
+        "failed": int(runs["failed"].sum()),
+        "are missing": planned - len(runs),
+        f"have no {metric}": int((runs["lost"] & ~runs["failed"]).sum()),
+    }
+    found = [f"{number:,} {words}" for words, number in troubles.items() if number]
+    return f"Of its {count(planned, 'run')}, {' and '.join(found)}." if found else ""

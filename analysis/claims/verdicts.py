@@ -1,132 +1,71 @@
-"""The rules by which a published claim is judged. Each kind of claim is a class with a `judge` method."""
+"""The rule by which a claim is judged: its interval lies inside the claimed range, outside it, or across its edge."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-import pandas as pd
-from scipy import special
+from ..numerics.intervals import LEVEL, t_quantile
+from .record import Claim
 
-from ..numerics.intervals import difference_interval, mean_interval, t_quantile
-from .evidence import Evidence, Measure, NotTested, Setup
-
-PAPER_RUNS = 10
-RUNS_FOR_A_DIRECTION = 30
-
-REPRODUCED, DIFFERS, NOT_TESTED = "reproduced", "differs", "not tested"
-
-RULES = {
-    "exact": "Our exact figure, rounded to the published digits, is the published one.",
-    "value": (
-        f"The published value or range meets the 95% prediction interval of a mean of {PAPER_RUNS} runs, since that is "
-        f"what the papers report. It needs {PAPER_RUNS} seeds."
-    ),
-    "direction": (
-        "The 95% interval of the difference lies wholly on the published side of zero. "
-        f"It needs {RUNS_FOR_A_DIRECTION} seeds."
-    ),
-    "none": "The claim cannot be judged here. Its note says why.",
-}
-
-Row = dict[str, Any]
+REPRODUCED, DIFFERS, UNDECIDED, NOT_TESTED = "reproduced", "differs", "undecided", "not tested"
+VERDICTS = (REPRODUCED, DIFFERS, UNDECIDED, NOT_TESTED)
 
 
-def _verdict(holds: bool) -> str:
-    return REPRODUCED if holds else DIFFERS
+class Estimate(NamedTuple):
+    """Of what a claim is about.
+
+    Attributes:
+        value: A mean, or a difference of two.
+        interval: Its ends at a level. They are NaN if it has none.
+        n: The runs, searches or tasks behind it.
+        spread: The standard deviation of a single run, or of the difference of two that are not paired.
+    """
+
+    value: float
+    interval: Callable[[float], tuple[float, float]]
+    n: int
+    spread: float
 
 
-def _about(evidence: Evidence, *configs: pd.Series) -> Row:
-    cut = sum(int((evidence.runs(config)["truncated_episodes"] > 0).sum()) for config in configs)
-    return {"truncated": cut, "config_ids": " ".join(config["config_id"] for config in configs)}
+def luck_of(claim: Claim, estimate: Estimate, level: float = LEVEL) -> float:
+    """How far a claimed mean of `of_runs` runs may lie from the truth."""
+    if claim.rule != "value" or not claim.of_runs:
+        return 0.0
+    return float(t_quantile(estimate.n - 1, level)) * estimate.spread / math.sqrt(claim.of_runs)
 
 
-@dataclass(frozen=True)
-class Exact:
-    rule: ClassVar[str] = "exact"
-
-    published: str
-    ours: float
-
-    def judge(self, evidence: Evidence) -> Row:
-        digits = len(self.published.partition(".")[2])
-        return {"ours": self.ours, "verdict": _verdict(f"{self.ours:.{digits}f}" == self.published)}
+def prediction(claim: Claim, estimate: Estimate, level: float = LEVEL) -> tuple[float, float]:
+    """Where the claimed figure falls if we are right: the interval, widened by that figure's own luck."""
+    (low, high), value, luck = estimate.interval(level), estimate.value, luck_of(claim, estimate, level)
+    return (value - math.hypot(value - low, luck), value + math.hypot(high - value, luck)) if luck else (low, high)
 
 
-@dataclass(frozen=True)
-class Value:
-    """The paper's mean lies from `lowest` to `highest`: one number if it is printed, a range if it is not."""
+def verdict_of(claim: Claim, estimates: Sequence[Estimate], level: float) -> str:
+    """Of a claim about each of some tasks. Each task is a further chance to differ, so they share the level."""
+    lowest = -math.inf if claim.lowest is None else claim.lowest
+    highest = math.inf if claim.highest is None else claim.highest
+    is_open = claim.rule == "direction"  # a difference of exactly zero has none
 
-    rule: ClassVar[str] = "value"
+    def differs(estimate: Estimate) -> bool:
+        low, high = prediction(claim, estimate, 1 - (1 - level) / len(estimates))
+        return high <= lowest or low >= highest if is_open else high < lowest or low > highest
 
-    published: str
-    lowest: float
-    highest: float
-    setup: Setup
-    measure: Measure
+    def holds(estimate: Estimate) -> bool:
+        (low, high), luck = estimate.interval(level), luck_of(claim, estimate)
+        return lowest < low and high < highest if is_open else lowest - luck <= low and high <= highest + luck
 
-    def judge(self, evidence: Evidence) -> Row:
-        sample, config = evidence.sample(self.setup, self.measure, PAPER_RUNS)
-        n, mean, sd = mean_interval(sample.values)[:3]
-        half, reach = (t_quantile(n - 1) * sd * math.sqrt(share) for share in (1 / n, 1 / n + 1 / PAPER_RUNS))
-        return _about(evidence, config) | {
-            "ours": mean,
-            "low": mean - half,
-            "high": mean + half,
-            "ten_run_low": mean - reach,
-            "ten_run_high": mean + reach,
-            "n": n,
-            "verdict": _verdict(mean - reach <= self.highest and self.lowest <= mean + reach),
-        }
+    if any(map(differs, estimates)):
+        return DIFFERS
+    return REPRODUCED if all(map(holds, estimates)) else UNDECIDED
 
 
-@dataclass(frozen=True)
-class Direction:
-    """The mean of `setup` less that of `against` is published as below or above zero."""
-
-    rule: ClassVar[str] = "direction"
-
-    published: Literal["< 0", "> 0"]
-    setup: Setup
-    against: Setup
-    measure: Measure
-
-    def judge(self, evidence: Evidence) -> Row:
-        sample, config = evidence.sample(self.setup, self.measure, RUNS_FOR_A_DIRECTION)
-        other, other_config = evidence.sample(self.against, self.measure, RUNS_FOR_A_DIRECTION)
-        if any(config[name] != other_config[name] for name in _revisions(self.setup, self.against)):
-            raise NotTested("Its two sides were run by different revisions.")
-        paired, sign = sample.seeds.tolist() == other.seeds.tolist(), 1 if self.published == "> 0" else -1
-        found = difference_interval(sample.values, other.values, paired=paired)
-        if found.no_interval:
-            found = found._replace(low=found.difference, high=found.difference)
-        nearest, farthest = sorted((sign * found.low, sign * found.high))
-        row: Row = _about(evidence, config, other_config) | {
-            "ours": found.difference,
-            "low": found.low,
-            "high": found.high,
-            "n": min(len(sample.values), len(other.values)),
-            "verdict": _verdict(nearest > 0),
-        }
-        if nearest <= 0:
-            row["note"] = "We find the opposite." if farthest < 0 else "No difference shows."
-            if error := math.hypot(sample.values.std(ddof=1), other.values.std(ddof=1)) / math.sqrt(PAPER_RUNS):
-                chance = special.ndtr(sign * found.difference / error)
-                row["note"] += f" Two means of {PAPER_RUNS} runs fall in the published order {chance:.0%} of the time."
-        return row
-
-
-def _revisions(setup: Setup, against: Setup) -> list[str]:
-    return ["env_revision"] + ["algorithm_revision"] * (setup.algorithm.name == against.algorithm.name)
-
-
-@dataclass(frozen=True)
-class Untestable:
-    """A `measured` difference is shown beside the claim, and judges nothing."""
-
-    rule: ClassVar[str] = "none"
-
-    published: str
-    measured: Direction | None = None
-
-    def judge(self, evidence: Evidence) -> Row:
-        return (self.measured.judge(evidence) if self.measured else {}) | {"verdict": NOT_TESTED, "note": ""}
+def verdicts_of(family: Sequence[tuple[Claim, Sequence[Estimate]]]) -> Mapping[str, str]:
+    """By id, with Holm's correction: the claims that are still undecided share the chance of a wrong verdict."""
+    verdicts = {claim.id: UNDECIDED for claim, _ in family}
+    while undecided := [(claim, estimates) for claim, estimates in family if verdicts[claim.id] == UNDECIDED]:
+        level = 1 - (1 - LEVEL) / len(undecided)
+        found = {claim.id: verdict_of(claim, estimates, level) for claim, estimates in undecided}
+        if set(found.values()) == {UNDECIDED}:
+            break
+        verdicts |= found
+    return verdicts

@@ -72,6 +72,12 @@ def tasks_table(table: pd.DataFrame, labels: Labels, markup: Markup) -> bytes:
     return _table(rows, 1, [" ".join([*rule, *about_the_marks(table, markup.second_mark), *remarks(table)])], markup)
 
 
+def plain_table(table: pd.DataFrame, words: int, notes: list[str], markup: Markup) -> bytes:
+    """Of a frame of texts."""
+    rows = [[str(cell).translate(markup.escapes) for cell in row] for row in [list(table), *table.to_numpy()]]
+    return _table(rows, words, notes, markup)
+
+
 def _table(rows: list[list[str]], words: int, notes: list[str], markup: Markup) -> bytes:
     """The first `words` columns are aligned left. The notes are part of the table, so as not to be left behind."""
     notes, figures = [note.translate(markup.escapes) for note in notes], len(rows[0]) - words

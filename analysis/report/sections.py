@@ -10,6 +10,8 @@ from lcs_core.errors import count
 from lcs_core.store.files.locations import Place
 
 from .. import stats
+from ..claims.evidence import Evidence
+from ..claims.record import recording_stages
 from ..figures import look
 from ..figures.drawing import Drawing
 from ..frames.labels import labels
@@ -32,6 +34,7 @@ from .explorer import explorer
 from .figure_choice import Choice, FigureChoice
 from .page import check_formats, write_page
 from .parts import FIGURE_WIDTH, Block, Section, Text
+from .study_page import study_sections
 
 _MAX_SENTENCES = 3
 _ENVS_IN_THE_OPENING = 4
@@ -61,15 +64,25 @@ def write_report(
         baselines(results.design, wanted, pd.Series())
     results = with_metric(results, metric) if metric else results
     sweeps = sweeps_in(results)
-    owners = [_of_sweeps(Analysis(sweeps, metric, wanted))] if sweeps else []
+    title, owners = results.path.resolve().name, []
+    if recording_stages(results.store) and not (wanted or metric):  # either of which asks for a sweep's view of it
+        evidence = Evidence.of(results)
+        title, owners = evidence.record.question, [study_sections(evidence)]
+        if not any(
+            stored.stage.role == "sweep" or (stored.stage.search and not stored.stage.study)
+            for stored in results.store.stages()
+        ):
+            results, sweeps = evidence.results, None
+    if sweeps:
+        owners.append(_of_sweeps(Analysis(sweeps, metric, wanted)))
     searches = searches_in(results)
     for search in reversed(searches):
         owners.append(_of_search(search, metric))
-        for section in owners[-1] if sweeps or len(searches) > 1 else ():
+        for section in owners[-1] if len(owners) > 1 or len(searches) > 1 else ():
             section.title = f"Search {search.id[:8]}" + (f": {section.title.lower()}" if section.title else "")
     sections = [section for own in owners for section in own]
     opening = sections.pop(0) if sections else Section("", [Text("No run is scored yet.")])
-    return write_page(results, results.path.resolve().name, opening, [*sections, _failures(results)], formats)
+    return write_page(results, title, opening, [*sections, _failures(results)], formats)
 
 
 @contextlib.contextmanager

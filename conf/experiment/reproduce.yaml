@@ -1,4 +1,4 @@
-# Every experiment behind the claims of both papers. `lcs reproduce` runs and judges it.
+# The runs of `lcs reproduce` as a sweep, which can be shared out.
 include:
   - wilson_fig3
   - wilson_fig4

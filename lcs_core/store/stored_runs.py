@@ -1,6 +1,5 @@
 """Which runs a folder has, and so which runs of a plan are still to do."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -95,8 +94,7 @@ class StoredRuns:
 
     def lacking(self, configs: Sequence[Planned]) -> Iterator[tuple[Planned, Iterator[int]]]:
         for config in filter(self.is_unfinished, configs):
-            stored = set(self.seeds.get(config.config_id, _NONE).tolist())
-            yield config, itertools.filterfalse(stored.__contains__, self.share.seeds_of(config))
+            yield config, _without(self.share.seeds_of(config), self.seeds.get(config.config_id, _NONE))
 
     def by_share(self, configs: Iterable[Planned], parts: int) -> ShareCounts:
         """How far these configurations have come in each of `parts` shares."""
@@ -122,3 +120,14 @@ def by_config(table: pa.Table) -> Iterator[tuple[str, NDArray[np.int64]]]:
     positions = ids.indices.to_numpy()
     seeds = table["seed"].to_numpy()[np.argsort(positions, kind="stable")]
     return zip(ids.dictionary.to_pylist(), np.split(seeds, np.cumsum(np.bincount(positions))[:-1]), strict=True)
+
+
+def _without(seeds: Iterator[int], stored: NDArray[np.int64]) -> Iterator[int]:
+    """Both rise. A sweep has all its configurations under way at once, so none may cost memory by the run."""
+    others = map(int, stored)
+    other = next(others, None)
+    for seed in seeds:
+        while other is not None and other < seed:
+            other = next(others, None)
+        if seed != other:
+            yield seed

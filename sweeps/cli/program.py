@@ -16,6 +16,7 @@ OK, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 _COMMANDS = {
     "run": "Run what the result folder lacks, then print the summary",
     "search": "Look for the best setting in intervals and lists, and score it beside the defaults",
+    "study": "Tune and score a study's arms, and judge its claims",
     "plan": "Print the configurations, the runs to do and their estimated time; store nothing",
     "summary": "Print a folder's table of results, by any metric, whether or not it is finished",
     "report": "Write DIR/report.html and DIR/figures/",

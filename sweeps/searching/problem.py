@@ -82,7 +82,6 @@ class Problem:
             raise InputError(f"seeds must be below {schedule.FIRST_OWN_SEED:,}: those from there on choose the winner")
         self.space = Space(dimensions)
         runnable = self._drop_idle_dimensions()
-        self.round_size = self.options.round_size or schedule.round_size_for(self.space.width)
         try:
             self.defaults = self.candidate({})
         except InputError:  # a searched parameter has no default, or its default does not go with the fixed ones
@@ -115,6 +114,10 @@ class Problem:
         """Whether a parameter without effect is still needed: it has no default, or another's value refers to it."""
         written = repr([self._fixed.settings, self.factory.values])
         return any(key in written or _name(key) not in self.factory.defaults for key in idle)
+
+    @property
+    def round_size(self) -> int:
+        return self.options.round_size or schedule.round_size_for(self.space.width)
 
     @property
     def identity(self) -> str:

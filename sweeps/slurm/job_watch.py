@@ -3,6 +3,7 @@
 import os
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from lcs_core.errors import count
@@ -96,7 +97,7 @@ class JobWatch:
                         return counts
                     last_queued = time.monotonic()
                     if not self._quiet:
-                        self._tell(f"Jobs: {_states(queued)}")
+                        self._tell(f"Jobs: {_states(queued)}{self._why_idle(queued)}")
                 elif (
                     all(job.state not in ("COMPLETED", _FORGOTTEN) for job in self._unfinished(counts))
                     or time.monotonic() - last_queued > _LISTING_LAG_SECONDS
@@ -105,6 +106,13 @@ class JobWatch:
             progress.refresh()
             interrupts.check()
             time.sleep(min(max((time.monotonic() - started) / 10, _POLL_SECONDS[0]), _POLL_SECONDS[1]))
+
+    def _why_idle(self, queued: list[Job]) -> str:
+        for job in [job for job in queued if job.state == "RUNNING"][:1] if self._done == self._stored else ():
+            with suppress(OSError):
+                if any(line.startswith("Compiling") for line in _last_lines(commands.log_of(self._logs, job))):
+                    return ". They are compiling the engine"
+        return ""
 
     def _read_queue(self) -> None:
         clusters = {array.cluster for array, _ in self._jobs}

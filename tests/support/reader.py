@@ -14,14 +14,15 @@ import pytest
 from lcs_sweeps.cli import main
 from lcs_sweeps.scheduling import sweep
 from lcs_sweeps.searching import search
+from lcs_sweeps.studies import study
 from support.docs import steps_of
 from support.slurm_stand_in import StandIn
 from support.sweeps import write
 
 
 def shrink(monkeypatch, seeds=lambda overrides: 2):
-    """Make every sweep and search brief. One that is meant for SLURM still goes there."""
-    prepare, read_request = sweep.prepare, search.read_request
+    """Make every sweep, search and study brief. One that is meant for SLURM still goes there."""
+    prepare, read_request, design = sweep.prepare, search.read_request, study.StudyDesign
 
     def brief(overrides):
         serial = [] if "cluster=slurm" in overrides else ["cluster=serial"]
@@ -30,6 +31,10 @@ def shrink(monkeypatch, seeds=lambda overrides: 2):
     small = ["search.runs=30", "search.round_size=4"]
     monkeypatch.setattr(sweep, "prepare", lambda overrides, *others: prepare(brief(overrides), *others))
     monkeypatch.setattr(search, "read_request", lambda given, folder: read_request([*brief(given), *small], folder))
+    tuning = ["tuning.runs=20", "tuning.round_size=4", "tuning.repeats=2"]
+    monkeypatch.setattr(
+        study, "StudyDesign", lambda name, given, *others: design(name, [*brief(given), *tuning], *others)
+    )
 
 
 def follow_page(page):

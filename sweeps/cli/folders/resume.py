@@ -3,6 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from lcs_analysis import load
+from lcs_analysis.claims.record import recording_stages
 from lcs_analysis.stats.searches import searches_in, sweeps_in
 from lcs_core.store.reader import Store
 from lcs_core.store.shares import WHOLE
@@ -15,6 +16,7 @@ from ...scheduling.runner import Invocation
 from ...searching.presets import write_presets
 from ...searching.resuming import resume_searches
 from ...searching.search import announce
+from ...studies.study import conclude, resume_study
 from ...terminal.summary import show_summary
 from .. import flags
 
@@ -35,13 +37,17 @@ def main(arguments: Namespace) -> bool:
     store, quiet = Store(arguments.folder), arguments.quiet
     trust = Trust(arguments.trust, arguments.config_dir, frozenset(arguments.trusted))
     invocation = Invocation(store.folder, cluster, command, trust, share or WHOLE)
-    has_searches = not (share or plan_id) and bool(store.searches())
-    if has_searches:  # before any failed run is tried again, so that they go on as if they had never stopped
+    is_whole = not (share or plan_id)
+    has_searches = is_whole and bool(store.searches())
+    if is_whole:  # before any failed run is tried again, so that they go on as if they had never stopped
         resume_searches(invocation, quiet)
+        resume_study(invocation, quiet)
     result, plan = finish_stages(invocation, plan_id, quiet)
     if has_searches:
         _conclude_searches(store, quiet)
-    elif not quiet:
+    if is_whole and recording_stages(store):
+        return not conclude(store.path, quiet).failed
+    if not (has_searches or quiet):
         sweep.summarize(result, plan)
     return not result.failed
 

@@ -1,0 +1,119 @@
+"""Finding the arms and tasks that a claim, a path or an output names."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from lcs_analysis.claims.record import Cell, Side
+from lcs_analysis.frames.declarations import declared_in
+from lcs_analysis.frames.design import Design
+from lcs_analysis.frames.metrics import from_curve, metric_of
+from lcs_analysis.frames.reading import text_of
+from lcs_analysis.frames.results import settings_of
+from lcs_core import InputError, Metric
+from lcs_core.declarations import ENGINE_METRICS
+from lcs_core.envs.task import exact_figures
+from lcs_core.errors import suggest
+
+from ..components.instances import as_planned, build
+from ..config.values import Settings
+from .arms import ArmOnTask
+from .study_file import StudyFile
+
+_SECTIONS = ("algorithm", "env", "protocol", "budget", "record")
+
+
+def is_selection(key: str) -> bool:
+    return key.partition(".")[0] in _SECTIONS
+
+
+class NoSuchTask(InputError):
+    keys: Collection[str] = ()
+
+
+class Cells:
+    """Those of one file. They are numbered from `first`, since a study may join several files."""
+
+    def __init__(self, file: StudyFile, planned: Sequence[ArmOnTask], first: int) -> None:
+        self.file, self.planned = file, dict(enumerate(planned, first))
+        self.arms = list(dict.fromkeys(each.arm for each in planned))
+        self._heading = file.heading
+
+    @cached_property
+    def _configs(self) -> pd.DataFrame:
+        return settings_of({each.config.config_id: each.config for each in self.planned.values()}.values())
+
+    @cached_property
+    def _own_metrics(self) -> pd.Series:
+        return Design(self._configs).own_metrics
+
+    def own_metric(self, cell: int) -> str:
+        return self._heading.metric or str(self._own_metrics[self.planned[cell].config.config_id])
+
+    def metric(self, side: Side, may_be_curve: bool = False) -> Metric:
+        """Raises InputError if its runs will not have it."""
+        config = self._configs[self._configs["config_id"] == self.planned[side.cell].config.config_id]
+        better = self._heading.better if side.metric == self.own_metric(side.cell) else None
+        (declared,) = declared_in(config)
+        known = [*ENGINE_METRICS, *declared.algorithm.metrics, *declared.env.metrics, "misled_cells"]
+        name = derived.curve if (derived := from_curve(side.metric)) else side.metric
+        # A plug-in may report what it does not declare.
+        if name not in known and all(part.is_built_in for part in self.planned[side.cell].config.components):
+            raise InputError(f"the arm {self.planned[side.cell].arm} has no metric '{name}'; {suggest(name, known)}")
+        if name in ("steps", "accuracy", "return") and not (derived or may_be_curve):
+            raise InputError(f"{name} is a curve. Write final_{name}, or add one of at, area and time_to")
+        metric = metric_of(config, side.metric)
+        return replace(metric, better=better or metric.better)
+
+    def recorded(self, cell: int) -> Cell:
+        """Without its runs."""
+        planned, metric = self.planned[cell], self.own_metric(cell)
+        axes = {key: planned.settings[key] for key in planned.axes}
+        repeats = self.file.tuning.repeats if planned.problem else 0
+        return Cell(planned.arm, planned.settings["env"], axes, metric, self.metric(Side(cell, metric)).better, repeats)
+
+    def task(self, cell: int, apart_from: Collection[str] = ()) -> tuple[Any, ...]:
+        planned = self.planned[cell]
+        return tuple((key, planned.settings[key]) for key in ("env", *planned.axes) if key not in apart_from)
+
+    def select(self, arm: Any, selection: Settings) -> list[int]:
+        """The cells of this arm, or of all, that have these settings."""
+        if arm is not None and str(arm) not in self.arms:
+            raise InputError(f"there is no arm '{arm}'; {suggest(str(arm), self.arms)}")
+        found = [cell for cell, planned in self.planned.items() if arm is None or planned.arm == str(arm)]
+        for key, wanted in selection.items():
+            settings = [self.planned[cell].settings for cell in found]
+            if not (found := [cell for cell in found if self.planned[cell].has(key, wanted)]):
+                values = dict.fromkeys(text_of(each[key]) for each in settings if key in each)
+                hint = suggest(text_of(wanted), values) if values else suggest(key, settings[0])
+                error = NoSuchTask(f"{'the study' if arm is None else f'the arm {arm}'} has no {key}={wanted}; {hint}")
+                error.keys = selection.keys()
+                raise error
+        return found
+
+    def exact_figure(self, cells: Sequence[int], name: str) -> float:
+        if len({self.planned[cell].config.env for cell in cells}) > 1:
+            raise InputError("an exact figure is that of one task. Choose it, as with env: NAME")
+        planned = self.planned[cells[0]]
+        env = planned.config.components[1]
+        with as_planned([env], planned.plan.assets):
+            if name not in (figures := exact_figures(build(env, planned.plan.assets))):
+                raise InputError(f"env={env.label} has no exact figure '{name}'; {suggest(name, figures)}")
+            return float(figures[name]())
+
+    def changed_by_the_command(self, cells: Iterable[int], selection: Collection[str]) -> list[str]:
+        """The typed keys that make these cells other experiments than the file's."""
+        changed: list[str] = []
+        for planned in (self.planned[cell] for cell in cells):
+            places = planned.request.grids[0].places
+            typed = [
+                key.lstrip("+")
+                for key in self.file.typed
+                if places.get(key.lstrip("+")) != self.file.place("arms", planned.arm)
+            ]
+            changed += [key for key in typed if key in planned.settings and key not in selection]
+            changed += [key for key in self.file.typed_in_arms.get(planned.arm, ()) if key != "seeds"]
+        return [key for key in dict.fromkeys(changed) if not key.startswith("record.")]
