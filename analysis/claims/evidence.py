@@ -129,9 +129,11 @@ class Evidence:
         declared = metric_of(own, side.metric)
         return replace(declared, better=cell.better) if side.metric == cell.metric else declared
 
-    def _read_samples(self, metric: str) -> Samples | InputError:
+    def _read_samples(self, metric: str, algorithm: str) -> Samples | InputError:
+        """Apart for each algorithm, since two may declare different things of one metric."""
+        configs = self.results.configs
         try:
-            return samples_of(self.results, metric)[1]
+            return samples_of(self.results.selected(configs[configs["algorithm"] == algorithm]), metric)[1]
         except InputError as error:
             return error
 
@@ -144,9 +146,11 @@ class Evidence:
         return units
 
     def units_of(self, scored: Sequence[Scored], metric: str, is_tuned: bool = False) -> Units:
-        samples = self._samples(metric)
-        if isinstance(samples, InputError) or not scored:
-            return Units(np.zeros(0), lack=f"{samples}." if scored else "")
+        if not scored:
+            return Units(np.zeros(0))
+        samples = self._samples(metric, self._planned[scored[0].config_id].components[0].label)
+        if isinstance(samples, InputError):
+            return Units(np.zeros(0), lack=f"{samples}.")
         parts = [_rows_of(samples, each) for each in scored]
         runs, first = pd.concat(parts), scored[0].config_id
         valued = runs["value"][np.isfinite(runs["value"])]

@@ -105,7 +105,7 @@ def _obstacles(claim: Claim, evidence: Evidence) -> Iterator[str]:
                 needs = evidence.metric(part[first]).needs
                 yield f"{_name(part[first], evidence)} leads only in what is left, since it is behind in {needs}."
         for index in (index for index in leaders if not units[index].is_solved):
-            yield f"{_name(part[index], evidence)} was mostly cut short, so its mean is only a bound."
+            yield f"{_name(part[index], evidence)} mostly did not solve the task, so its mean flatters it."
 
 
 def _remarks(
