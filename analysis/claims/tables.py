@@ -57,7 +57,13 @@ def path_table(evidence: Evidence, cells: Iterable[int] | None = None) -> pd.Dat
 def _figures(units: Units) -> dict[str, Any]:
     found = estimate(units)
     low, high = found.interval(LEVEL)
-    bound = "It mostly did not solve the task." if not units.is_solved else "Truncation flatters it." if units.is_bound else ""
+    bound = (
+        "It mostly did not solve the task."
+        if not units.is_solved
+        else "Truncation flatters it."
+        if units.is_bound
+        else ""
+    )
     return {"n": found.n, "mean": found.value, "low": low, "high": high, "note": f"{units.lack} {bound}".strip()}
 
 
