@@ -22,7 +22,7 @@ CASES = {
     "Woods101, γ = 0.5 and 0.71": "env=woods101 algorithm.gamma=0.5,0.71",
     "Woods101, 1,000 episodes, γ = 0.71 and 1": "env=woods101 budget.episodes=1000 algorithm.gamma=0.71,1",
 }
-FIRST_SEED = 10_000  # the intervals' factors were set on lower ones
+FIRST_SEED = 10_000
 SAMPLES, TABLES, EQUALS = 2000, 200, 20
 
 

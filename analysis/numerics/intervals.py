@@ -139,14 +139,14 @@ def _reach(moments: Moments, bounds: Any, level: float, overlap: Any = 0) -> tup
     The first term of the Edgeworth expansion moves t by skewness (2 t² + 1) / (6 √n). But the samples whose intervals
     miss are those that lack the tail, and understate it. So the skewness that is allowed for is a multiple of the
     sample's, and more where runs spread widely beside their nearer bound, which leaves them only one side for a tail.
-    The factors were set on runs in mazes; benchmarks/coverage.py measures them on others.
+    The factors were set on runs in mazes; benchmarks/coverage.py measures what they give.
     """
     n, mean, skew = np.maximum(moments.n, 1), moments.mean, moments.skew
     degrees, degrees_of_row = np.unique(np.minimum(n - 1, _most_degrees(overlap)), return_inverse=True)
     t = t_quantile(degrees, level)[degrees_of_row]
     with np.errstate(divide="ignore", invalid="ignore"):
         under, over = mean - bounds[0], bounds[1] - mean
-        unseen = 60 * np.clip(np.nan_to_num(moments.sd / np.minimum(under, over)) - 0.15, 0, 0.2)
+        unseen = 90 * np.clip(np.nan_to_num(moments.sd / np.minimum(under, over)) - 0.15, 0, 0.15)
     # A tail toward the nearer bound has little room, and takes more evidence.
     downward = 8 * np.maximum(-skew - np.where(under < over, 1.5, 0.5), 0) + np.where(over < under, unseen, 0)
     upward = 8 * np.maximum(skew - np.where(over < under, 1.5, 0.5), 0) + np.where(over < under, 0, unseen)

@@ -84,9 +84,8 @@ class FigureChoice:
             yield from self._scatters()
         else:
             yield from self._heat_maps
-            # A heat map of all the configurations has shown both of its settings.
-            is_shown = self._heat_maps and len(self._heat_maps[0].ids) == len(self._rows)
-            yield from itertools.islice(self._sensitivities(), 1 if is_shown else None)
+            if not any(len(choice.ids) == len(self._rows) for choice in self._heat_maps):  # which has shown it all
+                yield from self._sensitivities()
 
     def _ranking(self) -> Choice:
         shown = (

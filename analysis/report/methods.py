@@ -62,7 +62,7 @@ def about_the_runs(results: Results) -> tuple[str, str]:
     sentences = [
         f"We ran {listed(algorithms)} on {listed(envs)} with {' '.join(['lcs-sweeps', *versions[-1:]])}:",
         f"{count(len(configs), 'configuration')}, each planned on {_range(configs['planned'], 'seed')}.",
-        f"A run lasted for at most {' and '.join(limits)}, and an episode for at most {_range(configs[CAP], 'step')}.",
+        f"A run trained for at most {' and '.join(limits)}, with episodes of at most {_range(configs[CAP], 'step')}.",
         f"The protocol was {' or '.join(configs['protocol'].unique())}.",
     ]
     return " ".join(sentences), "\n".join(entries)
