@@ -13,9 +13,6 @@ from ..config.fields import REQUIRED
 from ..config.keys import PLAIN_KEYS, SETTINGS
 from ..planning.options import PROTOCOL_FIELDS
 from ..planning.variants import find_option
-from ..studies.claims import Written
-from ..studies.explaining import Explain
-from ..studies.study_file import Heading, Tuning
 from ..terminal.display import say, show_table
 from . import flags
 
@@ -24,7 +21,6 @@ _REPRESENTATIVES = {
     "algorithm": ("zcs", "xcs", "yacs", "acs2", "q_learning"),
     "env": ("map", "random_maze", "multiplexer", "at_least", "real_multiplexer", "table", "gymnasium"),
 }
-_OF_A_STUDY = {"": Heading, "tuning": Tuning, "claims.NAME": Written, "explain": Explain}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,11 +46,19 @@ def main(arguments: Namespace) -> bool:
         say("Without protocol=..., each algorithm follows its own default; if those of a grid differ, alternate.\n")
     for section in (section for section in SETTINGS if name in (None, section)):
         _show_parameters(section, section, {k: v for k, v in fields_of(SETTINGS[section]).items() if k != "kind"}, {})
-    for section, cls in _OF_A_STUDY.items() if name == "study" else ():
-        _show_parameters(section or "a study's file", section, fields_of(cls), {})
+    if name == "study":
+        _show_keys_of_a_study()
     for key in (key for key in PLAIN_KEYS if name in (None, key)):
         say(f"{key}: {PLAIN_KEYS[key]}.")
     return True
+
+
+def _show_keys_of_a_study() -> None:
+    from ..studies import claims, explaining, study_file  # here, since they load pandas and Matplotlib
+
+    parts = {"": study_file.Heading, "tuning": study_file.Tuning, "claims.NAME": claims.Written}
+    for section, cls in (parts | {"explain": explaining.Explain}).items():
+        _show_parameters(section or "a study's file", section, fields_of(cls), {})
 
 
 def _show_option(factory: Factory) -> None:

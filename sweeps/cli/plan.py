@@ -6,8 +6,6 @@ from lcs_core.store.stored_runs import StoredRuns
 from lcs_core.store.writer import existing_store
 
 from ..scheduling import estimate, sweep
-from ..studies.design import StudyDesign
-from ..studies.planning import show_plan
 from ..terminal.configurations import show_configurations
 from ..terminal.display import note, say
 from . import flags
@@ -22,8 +20,9 @@ def main(arguments: Namespace) -> bool:
     """A first word that is no override names a study."""
     name, *overrides = arguments.overrides or ["="]
     if name.startswith("study=") or not ("=" in name or name.startswith("~")):
-        design = StudyDesign(name.removeprefix("study="), overrides, arguments.config_dir)
-        show_plan(design, not arguments.no_estimate)
+        from ..studies.planning import show_plan  # here, since it loads Matplotlib
+
+        show_plan(name.removeprefix("study="), overrides, arguments.config_dir, not arguments.no_estimate)
         return True
     plan, invocation = sweep.prepare(arguments.overrides, arguments.config_dir)
     folder = invocation.folder

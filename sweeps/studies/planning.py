@@ -1,5 +1,6 @@
 """What `lcs plan` says of a study."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lcs_core.store.files.filesystem import open_files
@@ -7,12 +8,14 @@ from lcs_core.store.seeds import Seeds
 from lcs_core.store.stored_runs import StoredRuns
 from lcs_core.store.writer import existing_store
 
+from ..config.catalog import ConfigDir
 from ..scheduling import estimate
 from ..terminal.display import note, say, show_table
 from .design import StudyDesign, search_id
 
 
-def show_plan(design: StudyDesign, with_estimate: bool) -> None:
+def show_plan(name: str, overrides: Sequence[str], config_dir: ConfigDir, with_estimate: bool) -> None:
+    design = StudyDesign(name, overrides, config_dir)
     for warning in design.warnings:
         note(f"Warning: {warning}")
     store = existing_store(open_files(design.folder))

@@ -3,7 +3,6 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from lcs_analysis import load
-from lcs_analysis.claims.record import recording_stages
 from lcs_analysis.stats.searches import searches_in, sweeps_in
 from lcs_core.store.reader import Store
 from lcs_core.store.shares import WHOLE
@@ -16,7 +15,6 @@ from ...scheduling.runner import Invocation
 from ...searching.presets import write_presets
 from ...searching.resuming import resume_searches
 from ...searching.search import announce
-from ...studies.study import conclude, resume_study
 from ...terminal.summary import show_summary
 from .. import flags
 
@@ -39,14 +37,18 @@ def main(arguments: Namespace) -> bool:
     invocation = Invocation(store.folder, cluster, command, trust, share or WHOLE)
     is_whole = not (share or plan_id)
     has_searches = is_whole and bool(store.searches())
-    if is_whole:  # before any failed run is tried again, so that they go on as if they had never stopped
+    has_study = is_whole and any(stored.stage.study for stored in store.stages())
+    if has_searches:  # before any failed run is tried again, so that they go on as if they had never stopped
         resume_searches(invocation, quiet)
-        resume_study(invocation, quiet)
+    if has_study:
+        from ...studies import study  # here, so that a SLURM job does not wait for Matplotlib
+
+        study.resume_study(invocation, quiet)
     result, plan = finish_stages(invocation, plan_id, quiet)
     if has_searches:
         _conclude_searches(store, quiet)
-    if is_whole and recording_stages(store):
-        return not conclude(store.path, quiet).failed
+    if has_study:
+        return not study.conclude(store.path, quiet).failed
     if not (has_searches or quiet):
         sweep.summarize(result, plan)
     return not result.failed
