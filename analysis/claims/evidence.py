@@ -64,7 +64,7 @@ def estimate(units: Units, less: Units | None = None) -> Estimate:
     sides = [units, less] if less else [units]
     n, spread = min(len(side.values) for side in sides), math.hypot(*(side.spread for side in sides))
     bounds = min(side.bounds[0] for side in sides), max(side.bounds[1] for side in sides)
-    overlap = max(side.overlap for side in sides)
+    overlap = np.array([side.overlap for side in sides])
 
     @functools.cache
     def found(level: float) -> tuple[float, float, float]:
@@ -75,7 +75,9 @@ def estimate(units: Units, less: Units | None = None) -> Estimate:
             )
             value, low, high, reason = gap.difference, gap.low, gap.high, gap.no_interval
         else:
-            _, value, _, low, high, reason = mean_interval(units.values, bounds=bounds, level=level, overlap=overlap)
+            _, value, _, low, high, reason = mean_interval(
+                units.values, bounds=bounds, level=level, overlap=units.overlap
+            )
         if reason == ALL_EQUAL and (n >= _RUNS_THAT_SHOW_A_CONSTANT or not (spread or units.pairing)):
             return value, value, value
         return value, low, high

@@ -86,12 +86,13 @@ def difference_interval(
     paired: bool,
     bounds: tuple[float, float] = UNBOUNDED,
     level: float = LEVEL,
-    overlap: float = 0,
+    overlap: Any = 0,
 ) -> Difference:
     """The mean of `values` less that of `baseline`: by the paired t test, or by Welch's.
 
     Each end is stretched as the ends of the two means that bear on it are (Zou and Donner 2008). Where the difference
-    has no spread there is no interval, and p is the sign test's. `bounds` are those of a single run.
+    has no spread there is no interval, and p is the sign test's. `bounds` are those of a single run. `overlap` may be
+    a pair, with each side's own.
     """
     sides = _moments(values, baseline)
     n, variances, gap = sides.n, sides.sd**2, float(sides.mean[0] - sides.mean[1])
@@ -101,7 +102,7 @@ def difference_interval(
     variance, correlation = float(shares.sum()), 0.0
     if paired:
         of_a_pair = float(_moments(np.subtract(values, baseline)).sd[0]) ** 2
-        variance = of_a_pair * (1 / n[0] + overlap)
+        variance = of_a_pair * (1 / n[0] + np.max(overlap))
         if variances.all():
             correlation = (variances.sum() - of_a_pair) / (2 * math.sqrt(variances.prod()))
     size = _hedges_g(gap, n, variances, correlation)

@@ -57,7 +57,11 @@ class Trials:
     def _review(self, algorithm: Variant, env: Variant, block: Block) -> None:
         if _promised(algorithm).learn_label:
             check_labels(algorithm.instance, EnvironmentAbilities.of(instances_of(env.instance, 0)[0]))
-        if review := EnvironmentAbilities.of(env.instance).review_run:
+        abilities, metric = EnvironmentAbilities.of(env.instance), env.declarations.ranking_metric
+        if metric and abilities.evaluate_policy and not all(record.greedy for record in block.records):
+            warning = f"it is ranked by {metric}, and record.greedy=false leaves out what an evaluation measures"
+            self._reviews.setdefault(warning, {})[env.component.label] = None
+        if review := abilities.review_run:
             for budget in block.budgets:
                 for warning in review(algorithm.instance, budget.for_algorithm(algorithm.instance)):
                     self._reviews.setdefault(warning, {})[env.component.label] = None

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lcs_core import InputError
+from lcs_core.limits import FIRST_TUNING_SEED
 from lcs_core.parameters import Field
 from lcs_core.store.files.locations import Place
 from lcs_core.store.schema import Planned
@@ -32,6 +33,7 @@ from ..planning.sampling import intervals_of
 from ..planning.seeds import read_seeds
 from . import schedule
 from .space import Choice, Dimension, Setting, Space
+from .unseen_seeds import unseen_seeds
 
 _PROBES = 300
 
@@ -78,8 +80,8 @@ class Problem:
         self._fixed = replace(grid, settings=fixed, places={k: p for k, p in grid.places.items() if p != TYPED})
         self._products = [Product.of(task, self._chosen) for task in self._grids({})]
         self.seeds = read_seeds(grid.settings["seeds"]) if "seeds" in grid.settings else None
-        if self.seeds and self.seeds.stretches[-1][1] > schedule.FIRST_OWN_SEED:
-            raise InputError(f"seeds must be below {schedule.FIRST_OWN_SEED:,}: those from there on choose the winner")
+        if self.seeds and self.seeds.stretches[-1][1] > FIRST_TUNING_SEED:
+            raise InputError(f"seeds must be below {FIRST_TUNING_SEED:,}: those from there on choose the winner")
         self.space = Space(dimensions)
         runnable = self._drop_idle_dimensions()
         try:
@@ -90,6 +92,12 @@ class Problem:
         self.plan = make_plan(replace(request, grids=grids, search={}))
         # Whether a parameter has an effect depends on the whole space, and has been judged above.
         self.warnings += [text for text in self.plan.warnings if not re.match(r"algorithm\.\S+ has no effect", text)]
+        if self.seeds and self.unseen_seeds():
+            self.warnings.append("A winner is scored on the seeds whose data its search has not seen, not on `seeds`")
+
+    def unseen_seeds(self) -> Seeds | None:
+        """The only ones that may score the winner, if its tasks name any."""
+        return unseen_seeds(self.defaults.configs, self.plan.assets, self.options.seed)
 
     def candidate(self, setting: Setting, budget: Settings | None = None) -> Candidate:
         """`budget` holds further settings. Raises InputError if the algorithm refuses these values together."""

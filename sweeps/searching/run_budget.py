@@ -29,6 +29,7 @@ class RunBudget:
         self._tasks = len(problem.defaults.configs)
         self._runs = problem.options.runs // self._tasks
         self.everything = problem.space.everything(schedule.MAX_ENUMERATED)
+        self._named_seeds = (problem.unseen_seeds() or problem.seeds) if scores else None
         self.scoring_seeds = self._scoring_seeds(self._runs)
         self.ending = f"{problem.options.runs} runs, seeds {self.scoring_seeds.json}"
         is_over = any(stage.ending == self.ending for stage in stages)
@@ -60,7 +61,7 @@ class RunBudget:
     def _scoring_seeds(self, runs: int) -> Seeds:
         if not self._scores:
             return Seeds()
-        return self._problem.seeds or Seeds(((0, schedule.scoring_seeds(runs)),))
+        return self._named_seeds or Seeds(((0, schedule.scoring_seeds(runs)),))
 
     def _needed(self, runs: int) -> int:
         roles = {stage.role for stage in self.stages}

@@ -12,9 +12,6 @@ PILOT_SEEDS = 3
 MAX_ENUMERATED = 64
 """A space with no more settings than this needs no sampler: they all race."""
 
-FIRST_OWN_SEED = 10**9
-"""Seeds from here on choose the winner, and only those below may score it."""
-
 _RACE_SHARE = 0.15
 _RACE_HEATS = 3
 _MIN_RACE_RUNS = 12

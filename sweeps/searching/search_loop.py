@@ -20,6 +20,7 @@ from lcs_analysis.frames.metrics import check_metric
 from lcs_analysis.frames.reading import number
 from lcs_core import InputError
 from lcs_core.errors import count
+from lcs_core.limits import FIRST_TUNING_SEED
 from lcs_core.store.reader import StoredStage
 from lcs_core.store.seeds import Seeds
 from lcs_core.store.stages import Role, Stage
@@ -226,7 +227,7 @@ class SearchLoop:
     ) -> SearchStage:
         """A count of `seeds` stands for as many that no stage has had."""
         if isinstance(seeds, int):
-            first = schedule.FIRST_OWN_SEED * (self._problem.options.seed + 1)
+            first = FIRST_TUNING_SEED * (self._problem.options.seed + 1)
             first = max([first, *(stage.seeds.stretches[-1][1] for stage in self._stages)])
             seeds = Seeds(((first, first + seeds),))
         runs = len(self._distinct(settings)) * seeds.count

@@ -13,6 +13,7 @@ from lcs_analysis.claims.record import AblationPath, Cell, Claim, Output, Side, 
 from lcs_core import InputError
 from lcs_core.errors import count, suggest
 from lcs_core.store.files.locations import Place
+from lcs_core.store.seeds import Seeds
 from lcs_core.store.stages import Stage
 
 from ..config.catalog import Catalog, ConfigDir
@@ -35,6 +36,7 @@ class StudyDesign:
         record: What the folder is to record, as yet without any runs.
         planned: Each of its cells.
         searches: Each repeat of each tuned cell, by the cell. Cells that share a setting share their searches.
+        unseen_seeds: For each of those repeats, the only seeds that may score its winner, if its tasks name any.
         explain: The options of each path, by the cell at which it starts.
         families: For each cell, its file's name, and the most seeds that `precision` may give it.
     """
@@ -51,6 +53,7 @@ class StudyDesign:
         self._name = main.path.stem
         self.planned: list[ArmOnTask] = []
         self.searches: dict[int, list[Problem]] = {}
+        self.unseen_seeds: dict[int, list[Seeds | None]] = {}
         self.explain: dict[int, Explain] = {}
         self.families: list[tuple[str, int]] = []
         self._warnings: dict[str, None] = {}
@@ -103,10 +106,11 @@ class StudyDesign:
     @property
     def runs(self) -> int:
         """Of the tuning and the scoring, without what `precision` and `explain` add."""
-        scoring = sum(
-            each.seeds.count * max(cell.repeats, 1) for each, cell in zip(self.planned, self._cells, strict=True)
-        )
+        scoring = sum(map(self.scoring_runs, range(len(self.planned))))
         return scoring + sum(problem.options.runs for _, problem in self.distinct_searches.values())
+
+    def scoring_runs(self, cell: int) -> int:
+        return sum((unseen or self.planned[cell].seeds).count for unseen in self.unseen_seeds.get(cell, [None]))
 
     @property
     def outline(self) -> str:
@@ -125,6 +129,7 @@ class StudyDesign:
                 self._cells.append(cells.recorded(index))
             if planned.problem:
                 self.searches[index] = _searches_of(planned.problem, self._cells[-1], file)
+                self.unseen_seeds[index] = _unseen_seeds_of(self.searches[index])
         for name, keys in file.entries("claims").items():
             with file.at("claims", name):
                 if any(claim.id == name for claim in self._claims):
@@ -158,6 +163,12 @@ def _searches_of(problem: Problem, cell: Cell, file: StudyFile) -> list[Problem]
         except InputError as error:
             raise InputError(f"for the arm {cell.arm}, {str(error).replace('search.', 'tuning.')}") from None
     return problems
+
+
+def _unseen_seeds_of(repeats: list[Problem]) -> list[Seeds | None]:
+    """Most tasks name none, and are asked only once."""
+    has_any = repeats[0].unseen_seeds() is not None
+    return [problem.unseen_seeds() if has_any else None for problem in repeats]
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from ..config.grid import Grid
 from ..config.values import Settings
 from ..planning.plan import make_plan
 from ..searching.in_step import Planning
+from ..searching.unseen_seeds import unseen_seeds
 from . import seeds
 from .arms import ArmOnTask
 from .cells import Cells, is_selection
@@ -54,10 +55,10 @@ def read_paths(written: Any, cells: Cells) -> tuple[list[AblationPath], Explain]
 
 
 class PathFinder:
-    """A tuned arm stands for the winner of its first search."""
+    """A tuned arm stands for the winner of its first search, whose seed is `search`."""
 
-    def __init__(self, planned: ArmOnTask, cell: Cell, options: Explain, study: str) -> None:
-        self._planned, self._cell, self._options = planned, cell, options
+    def __init__(self, planned: ArmOnTask, cell: Cell, options: Explain, study: str, search: int) -> None:
+        self._planned, self._cell, self._options, self._search = planned, cell, options, search
         self._stage = Stage("path", study=study, arm=cell.arm, goals=(Goal(cell.metric, cell.better),))
 
     def steps(
@@ -76,7 +77,8 @@ class PathFinder:
                 chosen = yield from self._best_of(candidates, number, results)
             found.append(({key: [values.get(key), value] for key, value in chosen[0].items()}, chosen[1]))
             values |= chosen[0]
-        fresh = seeds.confirming_a_path(self._planned.seeds)
+        unseen = unseen_seeds([start], self._planned.plan.assets, self._search)
+        fresh = unseen or seeds.confirming_a_path(self._planned.seeds)
         return [(Step(changes, Scored(c.config_id, fresh.json)), c._replace(seeds=fresh)) for changes, c in found]
 
     def _candidates(self, values: Settings, left: Settings, current: Planned) -> list[tuple[Settings, Planned]]:
@@ -100,7 +102,7 @@ class PathFinder:
     def _best_of(
         self, candidates: Sequence[tuple[Settings, Planned]], number: int, results: Callable[[], Results]
     ) -> Planning[tuple[Settings, Planned]]:
-        own = seeds.choosing_a_step(self._options.seeds, number)
+        own = seeds.choosing_a_step(self._options.seeds, number, self._search)
         configs = [config._replace(seeds=own) for _, config in candidates]
         yield [replace(self._planned.plan, configs=configs, stage=self._stage)]
         try:

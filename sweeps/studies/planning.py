@@ -23,10 +23,7 @@ def show_plan(name: str, overrides: Sequence[str], config_dir: ConfigDir, with_e
     rows, plans, counted = [], [], set[str]()
     for index, (planned, cell) in enumerate(zip(design.planned, design.record.cells, strict=True)):
         config, tuning = planned.config._replace(seeds=planned.seeds), 0
-        scoring, stored = (
-            planned.seeds.count * max(cell.repeats, 1),
-            0 if cell.repeats else stored_runs.count_of(config),
-        )
+        scoring, stored = design.scoring_runs(index), 0 if cell.repeats else stored_runs.count_of(config)
         for problem in design.searches.get(index, ()):
             if (key := f"{search_id(problem)} {config.config_id}") not in counted:
                 counted.add(key)

@@ -3,13 +3,12 @@
 import math
 
 from lcs_core import InputError
+from lcs_core.limits import FIRST_TUNING_SEED
 from lcs_core.store.seeds import Seeds
 
 from ..limits import MAX_TUNING_REPEATS
-from ..searching.schedule import FIRST_OWN_SEED
 
 _BLOCK = 720_720
-"""Every number of folds up to 16 divides it, so a seed holds out the same fold in every block."""
 
 _PATH_BLOCK = MAX_TUNING_REPEATS
 _LEAST_STEP = 10
@@ -31,8 +30,9 @@ def confirming_a_path(seeds: Seeds) -> Seeds:
     return of_repeat(seeds, _PATH_BLOCK)
 
 
-def choosing_a_step(count: int, step: int) -> Seeds:
-    first = FIRST_OWN_SEED + (_PATH_BLOCK + step) * _BLOCK
+def choosing_a_step(count: int, step: int, search: int) -> Seeds:
+    """They see the data that this search has seen, and no other."""
+    first = FIRST_TUNING_SEED * (search + 1) + (_PATH_BLOCK + step) * _BLOCK
     return Seeds(((first, first + count),))
 
 

@@ -92,7 +92,7 @@ class StudyLoop:
                 trouble = str(winner)
             elif winner:
                 config = winner.configs[problem.defaults.configs.index(planned.config)]
-                config = config._replace(seeds=seeds.of_repeat(own, repeat))
+                config = config._replace(seeds=self._design.unseen_seeds[cell][repeat] or seeds.of_repeat(own, repeat))
                 found.append((Scored(config.config_id, config.seeds.json, winner.setting), config))
         return found, trouble
 
@@ -151,7 +151,9 @@ class StudyLoop:
         if not all(ends):
             return replace(path, trouble="An arm at its end has no winner.")
         planned = replace(design.planned[path.start], seeds=self._seeds[path.start])
-        finder = PathFinder(planned, design.record.cells[path.start], design.explain[path.start], self._id)
+        searches = (design.searches[cell][0] for cell in (path.start, path.end) if cell in design.searches)
+        search = next((problem.options.seed for problem in searches), 0)
+        finder = PathFinder(planned, design.record.cells[path.start], design.explain[path.start], self._id, search)
         steps = yield from finder.steps(ends[0][0][1], ends[1][0][1], self._results)
         self._path_configs += [config for _, config in steps]
         return replace(path, steps=[step for step, _ in steps])
