@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Scalars, Words
-from ..jit import compiled, scalars
+from ..jit import compiled, count_ones, scalars
 from ..primitives.bits import draw_bits, get_bit
 from ..primitives.rng import Purpose, Stream, stream
 from ..spaces import FULL_REWARD
@@ -41,8 +41,8 @@ class Function(NamedTuple):
 
     def ones(self, bits: Words) -> int:
         ones = 0
-        for position in range(self.size):
-            ones += get_bit(bits, position)
+        for word in range((self.size + 63) >> 6):
+            ones += count_ones(bits[word] << np.uint64(max(64 * (word + 1) - self.size, 0)))
         return ones
 
     def carry(self, bits: Words) -> int:

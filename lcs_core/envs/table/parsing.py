@@ -75,16 +75,18 @@ def parse(text: str, test_text: str | None, choices: Choices) -> Parsed:
 
     marks = decimal_marks(used)
     labels, classes = _classes(used[0], marks[0] or ".", names.all[target], own_rows)
-    values, categories = np.empty((len(labels), len(inputs))), {}
+    values, categories, ids = np.empty((len(labels), len(inputs))), {}, []
     for place, (position, cells, mark) in enumerate(zip(inputs, used[1:], marks[1:], strict=True)):
         name, is_named = names.all[position], position in categorical | names.nominal and position not in numeric
         column, words = _values(cells, mark, name, is_named, position in numeric)
         if not is_named and position not in numeric and _is_id(column[:own_rows], bool(words), names, position):
-            advice = "To keep it, name it under categorical or numeric"
-            raise ParameterError("ignore", f"should name '{name}', which looks like each row's id. {advice}")
+            ids.append(name)
         values[:, place] = column
         if words or is_named:
             categories[place] = words
+    if ids:
+        advice = "To keep such a column, name it under categorical or numeric"
+        raise ParameterError("ignore", f"should name what looks like each row's id: {listed(ids)}. {advice}")
     dataset = Dataset(values, labels, tuple(names.all[position] for position in inputs), classes, categories)
     return Parsed(dataset, names.all[target], own_rows, notes)
 
