@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from lcs_core.declarations import ENGINE_REFERENCES
 from lcs_core.errors import count
 
 from ..frames.labels import short_name, task_names
@@ -69,7 +70,11 @@ def _score(analysis: Analysis, rows: pd.DataFrame) -> str:
     """Of the first row."""
     row = rows.iloc[0]
     interval = f" ({percent(analysis.samples.level)} interval {span(row['low'], row['high'])})"
-    return f"{row['metric']} {mean_texts(rows[:1])[0]}{interval if pd.notna(row['low']) else ''}"
+    score = f"{row['metric']} {mean_texts(rows[:1])[0]}{interval if pd.notna(row['low']) else ''}"
+    for name, reference in references_beside(rows[:1], row["metric"]).items():
+        if reference.role == "random" and name not in ENGINE_REFERENCES:  # a task's own, which no reader can guess
+            return f"{score} against {number(row[name])} for the {reference.title}"
+    return score
 
 
 def about_the_runs(analysis: Analysis) -> Iterator[str]:

@@ -49,14 +49,15 @@ def summary_table(analysis: Analysis, title: str, note: str) -> Table:
     columns += [mean, interval(rows), words("n", rows["n"])]
     if is_tested:
         columns.append(filtered("standing", rows["standing"].replace("unsound", "no rank")))
-    columns += [*_problems(rows), figures("sd", rows["sd"]).minor()]
+    columns += _problems(rows)
+    columns += [figures(name, values).minor() for name, values in beside_the_mean(rows).items()]
+    columns.append(figures("sd", rows["sd"]).minor())
     is_listed = design.ids.isin(rows["config_id"])[samples.judged["position"]]
     for name, statistic in {"median": "median", "IQM": "iqm"}.items() if rows["n"].max() > 2 else ():
         found = middle_means(samples.where(is_listed), statistic).loc[rows["config_id"]]
         columns.append(figures(name, found[statistic]).minor())
         if found["low"].notna().any():
             columns.append(interval(found, name).minor())
-    columns += [figures(name, values).minor() for name, values in beside_the_mean(rows).items()]
     if len(rows) < len(design.ids):
         note += f" These are {len(rows):,} of {len(design.ids):,} rows; lcs export has them all."
     return Table(title, note, [*columns, words("config_id", rows["config_id"]).minor()])

@@ -72,6 +72,7 @@ class Table(MixedTask):
         "majority_balanced_accuracy": Reference(
             "majority class", ("test_balanced_accuracy",), "random", meaning=_MAJORITY
         ),
+        "perfect_accuracy": Reference("perfect", ("test_accuracy", "test_balanced_accuracy"), "best", value=1.0),
     }
 
     data: str = parameter("", "The table, as CSV")

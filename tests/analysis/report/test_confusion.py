@@ -35,7 +35,8 @@ def test_the_matrix_has_every_row_once_per_shuffle_and_agrees_with_the_accuracy(
 def test_the_page_has_the_majority_class_the_matrix_and_the_rules_with_cells_as_text(folder):
     page = write_report(load(folder)).read_text(encoding="utf-8")
     cells = [html.unescape(cell) for cell in re.findall(r"<t[dh][^>]*>([^<]*)</t[dh]>", page)]
-    assert "majority class" in page
+    majority = load(folder).runs["majority_accuracy"].mean()
+    assert f"{majority:.3f}" in re.search(r'<p class="lead">(.*)</p>', page)[1]
     assert cells[cells.index("true class") :][:3] == ["true class", MARKUP, FORMULA]
     assert any(re.match(r"@length .* and colour = </td>", cell) for cell in cells)
     assert MARKUP not in page
