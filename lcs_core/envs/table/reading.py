@@ -77,6 +77,7 @@ def _delimited_rows(text: str) -> Iterator[list[str]]:
                     return
                 if row and row[-1].endswith(_END):
                     break
+                _check_width(len(row))
                 if any(cells := [cell.strip() for cell in row]):
                     yield line, cells
                 line = reader.line_num + 1
@@ -100,7 +101,7 @@ def _of_one_width(rows: Iterator[tuple[int, list[str]]]) -> Iterator[list[str]]:
     first_line, width = 0, 0
     for line, cells in itertools.chain(itertools.dropwhile(is_title, opening), rows):
         if not width:
-            first_line, width = line, len(cells)
+            first_line, width = line, len(cells if any(cells[usual:]) else cells[:usual])
         if len(cells) < width or any(cells[width:]):
             raise InputError(f"line {line:,} has {count(len(cells), 'cell')}, and line {first_line:,} has {width:,}")
         yield cells[:width]
@@ -122,12 +123,16 @@ def _are_numbers(kind: object) -> bool:
     return isinstance(kind, list) and any(re.fullmatch(r"[-+.\d]+", str(value)) for value in kind)
 
 
+def _check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"its {columns:,} columns are over the limit of {MAX_COLUMNS:,}")
+
+
 def _as_csv(rows: Iterator[list[str]], lines: int) -> str:
     first = next(rows, None)
     if first is None or len(first) < 2:
         raise InputError("it holds no table: that needs two or more columns, with commas, tabs, semicolons or spaces")
-    if len(first) > MAX_COLUMNS:
-        raise InputError(f"its {len(first):,} columns are over the limit of {MAX_COLUMNS:,}")
+    _check_width(len(first))
     if (cells := len(first) * (lines - 1)) > MAX_TABLE_CELLS:
         raise InputError(f"its {cells:,} cells are over the limit of {MAX_TABLE_CELLS:,}")
     out = io.StringIO()

@@ -22,6 +22,7 @@ SAVED = {
     "utf-16": as_text(ROWS, delimiter="\t").encode("utf-16"),
     "cp1252": CLEAN.encode("cp1252"),
     "title": f"Measured in May,,,\n# by us\n\n{CLEAN}\n,,,\n".encode(),
+    "comma after the header": CLEAN.replace("\n", ",\n", 1).encode(),
     "no last line end": CLEAN.rstrip().encode(),
 }
 
