@@ -101,7 +101,7 @@ def difference_interval(
     shares = variances * (1 / n + overlap)
     variance, correlation = float(shares.sum()), 0.0
     if paired:
-        of_a_pair = float(_moments(np.subtract(values, baseline)).sd[0]) ** 2
+        of_a_pair = float(_moments(np.asarray(values, float) - np.asarray(baseline, float)).sd[0]) ** 2
         variance = of_a_pair * (1 / n[0] + np.max(overlap))
         if variances.all():
             correlation = (variances.sum() - of_a_pair) / (2 * math.sqrt(variances.prod()))

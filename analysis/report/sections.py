@@ -29,6 +29,7 @@ from ..stats.sensitivity.importance import sentence
 from . import findings, methods, rules, tables
 from .across_tasks import Suite
 from .analysis import Analysis
+from .census import census_section
 from .confusion import confusion_tables
 from .explorer import explorer
 from .figure_choice import Choice, FigureChoice
@@ -197,7 +198,8 @@ def _details(
     table.methods += methods.about_the_tests(summary["p_holm"], correction)
     confusion = Section("Confusion matrices", list(confusion_tables(analysis, _rows_in(analysis, envs))))
     learnt = Section("Rules", _rules(analysis, envs))
-    return [table, confusion, curves, _comparisons(analysis, envs), matters, explore, learnt]
+    niches = census_section(analysis, [env.env for env in envs])
+    return [table, confusion, curves, _comparisons(analysis, envs), matters, explore, learnt, niches]
 
 
 def _about_the_table(analysis: Analysis) -> Iterator[str]:

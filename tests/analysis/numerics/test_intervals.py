@@ -62,3 +62,8 @@ def test_hedges_g_of_paired_runs_is_unbiased(correlation):
     pairs = np.random.default_rng(0).multivariate_normal([2, 0], [[1, correlation], [correlation, 1]], (1500, 5))
     sizes = [difference_interval(*pair.T, paired=True).effect_size for pair in pairs]
     assert math.isclose(np.mean(sizes), 2, rel_tol=0.04)
+
+
+def test_pairs_go_by_position_whatever_the_index_of_a_series():
+    values, baseline = pd.Series([3, 6, 9], [7, 8, 9]), pd.Series([2, 4, 6])
+    assert difference_interval(values, baseline, paired=True) == difference_interval([3, 6, 9], [2, 4, 6], paired=True)

@@ -67,3 +67,9 @@ def test_a_strangers_plug_in_is_counted_only_with_trust(lcs, tmp_path, monkeypat
     assert (refused.status, "--trust" in refused.err, (tmp_path / "r/census").exists()) == (2, True, False)
     config_id = load("r").configs["config_id"][0]
     assert len(census("r", config_id, 1, 90, trust=True)) == len(stats.niche_census(load("r"))) / 4 == 16
+
+
+@pytest.mark.slow
+def test_the_report_draws_it_from_the_stored_rules(lcs, results):
+    assert lcs("report", results.path).status == 0
+    assert len(list((results.path / "figures").glob("*census*.svg"))) == 2
