@@ -35,6 +35,7 @@ bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.shares
 	$(BIN)/python -m benchmarks.report $(if $(RELEASED),--against "$(RELEASED)/.venv/bin/python")
 	$(BIN)/python -m benchmarks.search
+	$(BIN)/python -m benchmarks.studies
 
 # The engine and the start, in a few minutes, for use while tuning.
 bench-quick: $(VENV)/.installed-bench
