@@ -170,3 +170,7 @@ def _path(stored: Any) -> AblationPath:
 def recording_stages(store: Store) -> list[StoredStage]:
     """Those that record a study, oldest first. The last one is the folder's study."""
     return [stored for stored in store.stages() if stored.stage.study and "record" in stored.stage.details]
+
+
+def has_only_studies(store: Store) -> bool:
+    return all(stored.stage.study or stored.stage.role == "jobs" for stored in store.stages())

@@ -30,9 +30,9 @@ def cells_of(results: Any, config_id: str) -> str | None:
 
 def environment_of(results: Any, config_id: str) -> Any:
     """The instance in which a configuration's runs ended; None if it cannot be made, or they ended in several."""
-    if config_id not in results._planned:
+    if config_id not in results.planned:
         raise InputError(f"{results.path} has no configuration {config_id}")
-    config = results._planned[config_id]
+    config = results.planned[config_id]
     environment = built_again(Component.from_json(config.env), results.store)
     if environment is None:
         return None

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lcs_core import InputError
 from lcs_core.store import integrity, schema
@@ -57,26 +58,29 @@ class Results:
         configs: A row per planned configuration, with the counts of its runs: planned, ok, failed and missing.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, configs: Sequence[Planned] = ()) -> None:
+        """Given `configs`, only they are read, with all their runs."""
         self.path: Place = store.path
         self.store = store
         # Runs before plans: a sweep writes its plan first, so every run that was read has one.
         shards = list(store.read_runs(OUTCOME_COLUMNS))
         self._shards = [shard for shard, _ in shards]
-        self._planned = store.planned()
-        settings = settings_of(self._planned.values())
-        stages = [stored for stored in store.stages() if stored.stage.role != "jobs"]
-        self._hold(
-            with_the_goal(settings, stages),
-            _stored_runs([table for _, table in shards], settings["config_id"], self.path),
-        )
+        tables = [table for _, table in shards]
+        if configs:
+            self.planned, stages = schema.joined(configs), []
+            tables = [table.filter(pc.field("config_id").isin(list(self.planned))) for table in tables]
+        else:
+            self.planned = store.planned()
+            stages = [stored for stored in store.stages() if stored.stage.role != "jobs"]
+        settings = settings_of(self.planned.values())
+        self._hold(with_the_goal(settings, stages), _stored_runs(tables, settings["config_id"], self.path))
 
     def _hold(self, settings: pd.DataFrame, stored: pd.DataFrame) -> None:
         self._shard_of_run = stored[[*KEY, "_shard"]]
         self._config_of_run = stored["_config"].to_numpy()
         carried = {name: settings[name].array[self._config_of_run] for name in CARRIED}
         self.outcomes: pd.DataFrame = stored.drop(columns=["_shard", "_config"]).assign(**carried)
-        self.configs: pd.DataFrame = pd.concat([settings, _counts(stored, self._planned)], axis=1)
+        self.configs: pd.DataFrame = pd.concat([settings, _counts(stored, self.planned)], axis=1)
 
     def _copy(self) -> "Results":
         made = copy.copy(self)
@@ -97,18 +101,16 @@ class Results:
     def selected(self, rows: pd.DataFrame) -> "Results":
         """The configurations of these rows of `runs` or `configs`, with all their runs."""
         ids = Design(rows).ids
-        return self if len(ids) == len(self.configs) else self.only(self._planned[name] for name in ids)
+        return self if len(ids) == len(self.configs) else self.only(self.planned[name] for name in ids)
 
     def only(self, configs: Iterable[Planned], stages: Sequence[StoredStage] = ()) -> "Results":
         """The part of the folder that has these configurations on their seeds."""
         part, planned = self._copy(), schema.joined(configs)
         settings = self.configs[self.configs["config_id"].isin(list(planned))].drop(columns=_RUN_COUNTS)
-        part._planned = {
-            name: self._planned[name]._replace(seeds=planned[name].seeds) for name in settings["config_id"]
-        }
+        part.planned = {name: self.planned[name]._replace(seeds=planned[name].seeds) for name in settings["config_id"]}
         is_kept, seeds = np.zeros(len(self.outcomes), bool), self.outcomes["seed"].to_numpy()
         bounds = np.searchsorted(self._config_of_run, np.arange(len(self.configs) + 1))
-        for position, config in zip(settings.index, part._planned.values(), strict=True):
+        for position, config in zip(settings.index, part.planned.values(), strict=True):
             rows = slice(bounds[position], bounds[position + 1])
             is_kept[rows] = config.seeds.holds(seeds[rows])
         places = {"_shard": self._shard_of_run["_shard"], "_config": settings.index.get_indexer(self._config_of_run)}

@@ -26,7 +26,7 @@ _MAX_VALUES = 12
 
 def about_the_runs(results: Results) -> tuple[str, str]:
     """What was run, and the BibTeX entries that it cites."""
-    configs, design, planned = results.configs, results.design, results.store.planned()
+    configs, design, planned = results.configs, results.design, results.planned
     maps = {
         checksum(cells.encode()): name for name, cells in built_in_maps().items()
     }  # whatever their files were called

@@ -11,7 +11,7 @@ from lcs_core.store.files.locations import Place
 
 from .. import stats
 from ..claims.evidence import Evidence
-from ..claims.record import recording_stages
+from ..claims.record import has_only_studies, recording_stages
 from ..figures import look
 from ..figures.drawing import Drawing
 from ..frames.labels import labels
@@ -45,15 +45,19 @@ _MAX_FINDINGS = 60
 
 
 def write_report(
-    results: Results, baseline: Sequence[str] = (), metric: str | None = None, *, formats: Sequence[str] = ()
+    results: Results,
+    baseline: Sequence[str] = (),
+    metric: str | None = None,
+    *,
+    formats: Sequence[str] = ("png", "pdf"),
 ) -> Place:
-    """Write report.html in the folder, and each of its figures as an SVG in figures/. Return the path of the page.
+    """Write report.html in the folder, and each of its figures in figures/. Return the path of the page.
 
     Args:
         results: An open folder.
         baseline: Settings such as "algorithm.tau=0.1". `stats.compare` says how they are used.
         metric: The column to judge by, or a metric derived from a curve. By default, each task's or search's own.
-        formats: "png", "pdf" or both, to have each figure in these too.
+        formats: Those of the figures, besides SVG.
 
     Raises:
         InputError: The folder is empty, has no such baseline or metric, or cannot be written.
@@ -69,10 +73,7 @@ def write_report(
     if recording_stages(results.store) and not (wanted or metric):  # either of which asks for a sweep's view of it
         evidence = Evidence.of(results)
         title, owners = evidence.record.question, [study_sections(evidence)]
-        if not any(
-            stored.stage.role == "sweep" or (stored.stage.search and not stored.stage.study)
-            for stored in results.store.stages()
-        ):
+        if has_only_studies(results.store):
             results, sweeps = evidence.results, None
     if sweeps:
         owners.append(_of_sweeps(Analysis(sweeps, metric, wanted)))

@@ -65,7 +65,7 @@ def niche_census(results: Results, runs: pd.DataFrame | None = None) -> pd.DataF
 
 
 def _instances(results: Results, config_id: str, seed: int) -> dict[int, Any]:
-    environment = built_again(Component.from_json(results._planned[config_id].env), results.store)
+    environment = built_again(Component.from_json(results.planned[config_id].env), results.store)
     if environment is None or part_of(environment, "binned"):
         raise InputError("The situations of this environment are known only to a replay. Use `lcs census`")
     return instances_of(environment, seed)

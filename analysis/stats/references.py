@@ -25,7 +25,7 @@ _FAR_BEYOND_A_PATH = 5
 
 def declared_references(results: Results, config_id: str) -> dict[str, Reference]:
     """All that may stand beside a configuration's results, by name."""
-    config = results._planned[config_id]
+    config = results.planned[config_id]
     own = Declarations.from_json(config.env_declarations).references if config.env_declarations else {}
     return {
         name: reference
@@ -53,7 +53,7 @@ def reference_columns(
     solved: dict[tuple[object, ...], dict[str, float]] = {}
     rows = []
     for config_id, references in declared.items():
-        config, figures = results._planned[config_id], _known(stored.get(config_id, {}))
+        config, figures = results.planned[config_id], _known(stored.get(config_id, {}))
         row = _known({name: figures.get(name, each.value) for name, each in references.items()})
         in_steps = {name: value for name, value in row.items() if "final_steps" in references[name].of}
         if limited and in_steps:

@@ -175,7 +175,12 @@ class Store:
     def files(self, table: str) -> list[StoredFile]:
         """By name. Other files in the folder are not ours, and are passed over."""
         names = self.folder.names(table)
-        return [StoredFile(self.folder, table, name) for name in names if schema.FILE_NAME.fullmatch(name)]
+        known = self._plans if table == "plans" else {}  # a study lists its hundreds of plans for each new one
+        return [
+            known.get(name) or StoredFile(self.folder, table, name)
+            for name in names
+            if schema.FILE_NAME.fullmatch(name)
+        ]
 
     def shards(self) -> list[StoredFile]:
         """Listed twice: one listing can miss both a shard that is being replaced and the one that replaces it."""

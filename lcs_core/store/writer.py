@@ -21,7 +21,7 @@ from .files import locks
 from .files.filesystem import DRAFT_NAME, STAGING, Files, refuse_link, write_error
 from .files.locations import Place
 from .files.locks import LOCKS
-from .reader import DamagedFile, Store, StoredFile, holds_results
+from .reader import DamagedFile, Store, StoredFile, StoredStage, holds_results
 from .rows import Key, Rows, keys_of, only, rows_of
 from .schema import Planned
 from .shares import WHOLE, Share
@@ -100,12 +100,13 @@ class Writer:
         names = {path: f"{schema.checksum(content)}.{kinds[path]}" for path, content in sources.items()}
         runs = plan_id(configs)
 
-        def twins() -> list[str]:
-            alike = (stored for stored in self.store.stages() if stored.plan.metadata["runs"] == runs)
+        def twins(stages: list[StoredStage]) -> list[str]:
+            alike = (stored for stored in stages if stored.plan.metadata["runs"] == runs)
             return [stored.plan.name for stored in alike if stored.stage.json == stage.json]
 
-        is_new = not twins()
-        named = {name for plan in self.store.plans() for name in plan.metadata.get("sources", {}).values()}
+        stages = self.store.stages()
+        is_new = not twins(stages)
+        named = {name for stored in stages for name in stored.plan.metadata.get("sources", {}).values()}
         self.add_assets({name: sources[path] for path, name in names.items() if is_new or name in named})
         if is_new:
             columns = dict(zip(Planned._fields, zip(*configs, strict=True), strict=True))
@@ -115,7 +116,8 @@ class Writer:
             content = parquet(table, stamp(provenance) | about)
             name = f"plan-{schema.checksum(content)}.parquet"
             self._write(f"plans/{name}", content)
-            if name in twins()[1:]:  # shares that start together all write the plan, and the oldest stays
+            # Shares that start together all write the plan, and the oldest stays. A search has one writer.
+            if not stage.search and name in twins(self.store.stages())[1:]:
                 self._files.delete(f"plans/{name}")
         return runs
 

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--baseline", action="append", default=[], metavar="KEY=VALUE", help="what to compare with; repeatable"
     )
     flags.add_metric(parser)
-    parser.add_argument("--formats", default="svg", metavar="png,pdf", help="those of DIR/figures/, besides SVG")
+    parser.add_argument("--formats", default="png,pdf", help="those of DIR/figures/; svg alone is quickest")
 
 
 def main(arguments: Namespace) -> bool:

@@ -21,12 +21,10 @@ class Outcomes:
         self._shards: list[StoredFile] = []
         self._derived: dict[str, dict[str, pd.DataFrame]] = {}  # by metric, and then by shard
         self._all: list[pa.Table] = []
-        self.updates = 0
         self.update()
 
     def update(self) -> None:
         """Take in what has been written since, without reading any success again."""
-        self.updates += 1
         failures = []
         for shard, table in self._store.read_runs(OUTCOME_COLUMNS, known=set(self._successes)):
             if shard.holds_failures:

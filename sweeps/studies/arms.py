@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lcs_analysis.frames.results import settings_of
+from lcs_analysis.frames.configs import settings_of
 from lcs_core import InputError
 from lcs_core.store.schema import Planned
 from lcs_core.store.seeds import Seeds

@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from lcs_analysis.claims.record import Cell, Side
+from lcs_analysis.frames.configs import settings_of
 from lcs_analysis.frames.declarations import declared_in
 from lcs_analysis.frames.design import Design
 from lcs_analysis.frames.metrics import from_curve, metric_of
 from lcs_analysis.frames.reading import text_of
-from lcs_analysis.frames.results import settings_of
 from lcs_core import InputError, Metric
 from lcs_core.declarations import ENGINE_METRICS
 from lcs_core.envs.task import exact_figures

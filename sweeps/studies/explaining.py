@@ -1,7 +1,7 @@
 """The ablation path (Fawcett and Hoos 2016): from one arm to another, by the most helpful change first."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +10,7 @@ from lcs_analysis.claims.record import AblationPath, Cell, Scored, Step
 from lcs_analysis.frames.results import Results
 from lcs_analysis.stats.summary import samples_of
 from lcs_core import InputError, Parameters, parameter
+from lcs_core.store.reader import Store
 from lcs_core.store.schema import Planned
 from lcs_core.store.stages import Goal, Stage
 
@@ -61,9 +62,7 @@ class PathFinder:
         self._planned, self._cell, self._options, self._search = planned, cell, options, search
         self._stage = Stage("path", study=study, arm=cell.arm, goals=(Goal(cell.metric, cell.better),))
 
-    def steps(
-        self, start: Planned, end: Planned, results: Callable[[], Results]
-    ) -> Planning[list[tuple[Step, Planned]]]:
+    def steps(self, start: Planned, end: Planned, store: Store) -> Planning[list[tuple[Step, Planned]]]:
         """Each step, on the seeds that are to confirm it. Those have chosen nothing."""
         values, wanted = (_parameters(config) for config in (start, end))
         found: list[tuple[Settings, Planned]] = [({}, start)]
@@ -74,7 +73,7 @@ class PathFinder:
                 break
             chosen = candidates[0]
             if len(candidates) > 1:
-                chosen = yield from self._best_of(candidates, number, results)
+                chosen = yield from self._best_of(candidates, number, store)
             found.append(({key: [values.get(key), value] for key, value in chosen[0].items()}, chosen[1]))
             values |= chosen[0]
         unseen = unseen_seeds([start], self._planned.plan.assets, self._search)
@@ -100,13 +99,15 @@ class PathFinder:
         return found
 
     def _best_of(
-        self, candidates: Sequence[tuple[Settings, Planned]], number: int, results: Callable[[], Results]
+        self, candidates: Sequence[tuple[Settings, Planned]], number: int, store: Store
     ) -> Planning[tuple[Settings, Planned]]:
         own = seeds.choosing_a_step(self._options.seeds, number, self._search)
         configs = [config._replace(seeds=own) for _, config in candidates]
         yield [replace(self._planned.plan, configs=configs, stage=self._stage)]
         try:
-            order = samples_of(results().only(configs), self._cell.metric, self._cell.better == "less")[1].places
+            order = samples_of(Results(store, configs).only(configs), self._cell.metric, self._cell.better == "less")[
+                1
+            ].places
         except InputError:  # every run failed
             return candidates[0]
         return next(each for each in candidates if each[1].config_id == order.index[0])

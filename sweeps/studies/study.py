@@ -4,10 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from lcs_analysis import load
+from lcs_analysis import Results
 from lcs_analysis.claims.evidence import Evidence
 from lcs_analysis.claims.judging import judge
 from lcs_analysis.claims.outputs import write_outputs
+from lcs_analysis.claims.record import has_only_studies, recording_stages
 from lcs_analysis.report import write_report
 from lcs_core import InputError
 from lcs_core.store.files.filesystem import open_files
@@ -56,12 +57,15 @@ def _run(design: StudyDesign, runner: Runner, asked: dict[str, Any], quiet: bool
 
 def conclude(path: Place, quiet: bool) -> StudyResult:
     """Write the tables, the outputs and the page of a folder's study."""
-    results = load(path)
+    store = Store(path)
+    # The page needs none of the many settings that the study's searches tried.
+    latest = recording_stages(store)[-1:] if has_only_studies(store) else []
+    results = Results(store, [config for stored in latest for config in stored.configs])
     evidence = Evidence.of(results)
     judged = judge(evidence)
     for trouble in write_outputs(evidence, judged):
         note(f"Warning: {trouble}")
-    page = write_report(results)
+    page = write_report(results, formats=())
     if not quiet:
         show_study(evidence, judged)
         say(f"\nWrote {page}, with arms.csv and claims.csv beside it.")

@@ -42,7 +42,6 @@ class StudyLoop:
         self._searches = len(design.distinct_searches)
         self._paths = list(design.record.paths)
         self._path_configs: list[Planned] = []
-        self._loaded: tuple[int, Results] | None = None
         # The folder's last record is its study, so one that is asked for again after another is recorded anew.
         others = itertools.dropwhile(lambda stored: stored.stage.study == self._id, reversed(recording_stages(store)))
         self._after = len(list(others))
@@ -118,11 +117,6 @@ class StudyLoop:
         )
         return [replace(whole, stage=stage)]
 
-    def _results(self) -> Results:
-        if not self._loaded or self._loaded[0] != self._outcomes.updates:
-            self._loaded = self._outcomes.updates, Results(self._store)
-        return self._loaded[1]
-
     def _add_seeds(self) -> bool:
         """Whether any were added. Only the widths of the intervals decide that, and never the verdicts."""
         design, ratios = self._design, dict[str, float]()
@@ -130,7 +124,9 @@ class StudyLoop:
             return False
         (plan,) = self._scoring()
         record = StudyRecord.from_stored(plan.stage.details["record"])
-        for claim, of_tasks, shown, verdict, _ in judge(Evidence(self._results(), record, plan.configs)):
+        for claim, of_tasks, shown, verdict, _ in judge(
+            Evidence(Results(self._store, plan.configs), record, plan.configs)
+        ):
             if claim.precision and shown and verdict != NOT_TESTED:
                 ends = [each.interval(LEVEL) for each in ([shown] if claim.tasks == "mean" else of_tasks)]
                 widest = max(math.inf if math.isnan(low) else high - low for low, high in ends)
@@ -154,7 +150,7 @@ class StudyLoop:
         searches = (design.searches[cell][0] for cell in (path.start, path.end) if cell in design.searches)
         search = next((problem.options.seed for problem in searches), 0)
         finder = PathFinder(planned, design.record.cells[path.start], design.explain[path.start], self._id, search)
-        steps = yield from finder.steps(ends[0][0][1], ends[1][0][1], self._results)
+        steps = yield from finder.steps(ends[0][0][1], ends[1][0][1], self._store)
         self._path_configs += [config for _, config in steps]
         return replace(path, steps=[step for step, _ in steps])
 

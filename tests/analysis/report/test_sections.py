@@ -104,8 +104,8 @@ def test_a_sample_opens_with_the_setting_that_matters_most(folder):
     assert not re.search(r"0\.\d{7}", page.text)
 
 
-def test_a_derived_metric_and_further_formats_can_be_asked_for(folder):
+def test_a_derived_metric_can_be_asked_for_and_figures_come_in_three_formats(folder):
     folder.add([learning(2), learning(4)])
-    page = Page(write_report(folder.load(), metric="steps@100", formats=["png", "pdf"]))
+    page = Page(write_report(folder.load(), metric="steps@100"))
     assert "steps@100 9.00" in page.sentences[0]
     assert {file.suffix for file in folder.path.glob("figures/*")} == {".svg", ".png", ".pdf"}

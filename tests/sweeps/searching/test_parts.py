@@ -15,7 +15,7 @@ def judged(*runs):
     """Each run is a candidate, a task and a loss, which is infinite for a failure."""
     frame = pd.DataFrame(runs, columns=["candidate", "task", "loss"])
     failed = np.isinf(frame["loss"])
-    return frame.assign(sound=~failed, failed=failed, undefined=False, cut_short=False, stopped=False, shortfall=0.0)
+    return frame.assign(lost=failed, failed=failed, undefined=False, cut=0.0, stopped=False, shortfall=0.0)
 
 
 def test_over_several_tasks_no_scale_dominates_and_a_failure_in_one_outweighs_the_rest():
