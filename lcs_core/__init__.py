@@ -21,6 +21,7 @@ from .spaces import NO_ACTION, Spaces
 from .training.protocol import AlternateProtocol, ContinuousProtocol, FinalProtocol
 from .training.runner import Training, run
 from .training.trace import TracedStep
+from .ucs.algorithm import UCS
 from .xcs.algorithm import XCS
 from .yacs.algorithm import YACS
 from .zcs.agent import ZCSAgent
@@ -32,6 +33,7 @@ __all__ = [
     "EXPLORE",
     "FROZEN",
     "NO_ACTION",
+    "UCS",
     "XCS",
     "YACS",
     "ZCS",

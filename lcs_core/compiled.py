@@ -12,7 +12,7 @@ from .adapters.plug_in_state import uncompiled
 from .envs.plug_in import CompiledTask
 from .errors import InputError
 from .primitives.rng import Purpose, Stream, stream
-from .xcs.variant import xcs_with
+from .xcs.variants.stages import xcs_with
 from .zcs.variant import zcs_with
 
 __all__ = [

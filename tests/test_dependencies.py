@@ -20,7 +20,8 @@ def imported_by(folder):
 
 def test_every_imported_library_is_declared_with_bounds():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    requirements = project["dependencies"] + project["optional-dependencies"]["gymnasium"]
+    extras = project["optional-dependencies"]
+    requirements = project["dependencies"] + extras["gymnasium"] + extras["sklearn"]
     assert all(">=" in requirement and "<" in requirement for requirement in requirements)
     declared = {re.match(r"[\w-]+", requirement)[0] for requirement in requirements}
     providers = metadata.packages_distributions()

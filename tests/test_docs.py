@@ -8,7 +8,7 @@ import tomllib
 import pytest
 import yaml
 
-from lcs_core import ACS2, XCS, YACS, ZCS, Budget, QLearning, Record
+from lcs_core import ACS2, UCS, XCS, YACS, ZCS, Budget, QLearning, Record
 from lcs_core.parameters import fields_of
 from lcs_sweeps.config.cluster import Cluster
 from lcs_sweeps.config.search import Search
@@ -45,7 +45,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("cls", [ZCS, YACS, XCS, ACS2, QLearning, Budget, Record, Cluster, Search])
+@pytest.mark.parametrize("cls", [ZCS, YACS, XCS, UCS, ACS2, QLearning, Budget, Record, Cluster, Search])
 def test_every_parameter_is_in_the_manual(cls):
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     assert [name for name in fields_of(cls) if not re.search(rf"[`.]{name}[`=]", manual)] == []

@@ -1,60 +1,33 @@
-"""An XCS agent as Python sees it."""
+"""An XCS agent as Python sees it. A rule's strength is its prediction."""
 
 import math
+from typing import Any
 
-from ..adapters.compiled_agent import CompiledAgent
+import numpy as np
+
 from ..adapters.pool_checks import checked_reward
-from ..arrays import Slots
-from ..errors import InputError
-from ..primitives.choice import values_by_action
-from ..primitives.pool import members, taken_slots
-from ..result import Choice, Rule
-from ..spaces import Observation, Spaces
+from ..arrays import Floats
+from ..spaces import FULL_REWARD, Observation, Spaces
 from .assembly import new_state
-from .loading import UNSAVED, check_loaded
+from .learner import PopulationAgent
+from .loading import check_loaded
 from .params import XCSParameters
 from .state import ERROR_WINDOW, XCSState
 
 
-class XCSAgent(CompiledAgent):
+class XCSAgent(PopulationAgent):
+    params: XCSParameters
     state: XCSState
-    _unsaved = UNSAVED
     _spare_slots = 0
 
-    def __init__(self, params: XCSParameters, spaces: Spaces, seed: int) -> None:
-        check_size(params, spaces)
-        super().__init__(spaces, new_state(params, spaces, seed, self._spare_slots))
-
-    def reserve(self) -> int:
-        """The state never grows. A step's time does, with the population, and compiled code cannot be interrupted."""
-        return max(1, 10**8 // self.state.deletion.population_size)
+    def _new_state(self, spaces: Spaces, seed: int) -> XCSState:
+        return new_state(self.params, spaces, seed, self._spare_slots)
 
     def learn(self, reward: float, observation: Observation, terminated: bool, truncated: bool) -> None:
         super().learn(checked_reward(reward, "XCS"), observation, terminated, truncated)
 
-    def condense(self) -> None:
-        """From now on the GA makes no new classifier, and only gives its parents more copies."""
-        self.state = self.state._replace(condenses=True)
-
-    def rules(self) -> list[Rule]:
-        """The macroclassifiers, by slot. A rule's strength is its prediction."""
-        return self._rules_in(taken_slots(self.state.population.pool))
-
-    def explain_choice(self) -> Choice:
-        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_action(self.state.array.values))
-
     def reading(self) -> dict[str, float]:
-        """What is measured along a run."""
-        population = self.state.population
-        copies, specific = population.totals.item()
-        return {
-            "classifiers": int(population.pool.counts["size"]),
-            "generality": 1 - specific / (copies * population.kind.most_specific) if copies else math.nan,
-            "prediction_error": self._prediction_error(),
-        }
-
-    def metrics(self) -> dict[str, float]:
-        return {"uncovered_steps": int(self.state.now["uncovered"])}
+        return super().reading() | {"prediction_error": self._prediction_error()}
 
     def _prediction_error(self) -> float:
         """Over the latest steps of exploit episodes or, until there has been one, of explore episodes."""
@@ -62,30 +35,20 @@ class XCSAgent(CompiledAgent):
         row, count = (1, now["exploit_errors"]) if now["exploit_errors"] else (0, now["explore_errors"])
         return math.fsum(self.state.errors[row].tolist()) / min(int(count), ERROR_WINDOW) if count else math.nan
 
-    def _rules_in(self, slots: Slots) -> list[Rule]:
+    def _details(self, classifier: Any, fitness: float) -> dict[str, float]:
+        _, error, set_size, numerosity, experience, _, _ = classifier.item()
+        return {
+            "error": error,
+            "fitness": fitness,
+            "numerosity": numerosity,
+            "experience": experience,
+            "action_set_size": set_size,
+        }
+
+    def _worth(self) -> Floats:
+        """F, for the rules that expect their answer to be right."""
         population = self.state.population
-        pool, rules = population.pool, []
-        for slot in slots.tolist():
-            prediction, error, set_size, numerosity, experience, _, _ = population.classifiers[slot].item()
-            rule = Rule(population.kind.text(pool.conditions[slot]), int(pool.action[slot]), prediction)
-            rules.append(
-                rule.with_details(
-                    error=error,
-                    fitness=population.fitness[slot],
-                    numerosity=numerosity,
-                    experience=experience,
-                    action_set_size=set_size,
-                )
-            )
-        return rules
+        return np.where(population.classifiers["prediction"] > FULL_REWARD / 2, population.fitness, 0.0)
 
     def _check_loaded(self) -> None:
         check_loaded(self.state, self.spaces)
-
-
-def check_size(params: XCSParameters, spaces: Spaces) -> None:
-    if params.population_size < spaces.actions:
-        raise InputError(
-            f"XCS needs a classifier for each of this environment's {spaces.actions} actions, and "
-            f"population_size={params.population_size} has no room for them"
-        )

@@ -8,7 +8,8 @@ from ..declarations import Metric
 from ..interfaces import Environment
 from ..spaces import Spaces
 from ..training.protocol import AlternateProtocol, TrainingProtocol
-from .agent import XCSAgent, check_size
+from .agent import XCSAgent
+from .learner import METRICS, review
 from .params import XCSParameters
 
 
@@ -24,22 +25,20 @@ class XCS(XCSParameters):
 
     name: ClassVar[str] = "xcs"
     revision: ClassVar[int] = 1
+    takes_real_values: ClassVar[bool] = True
     default_protocol: ClassVar[TrainingProtocol] = AlternateProtocol()
-    declared_metrics: ClassVar[Mapping[str, Metric]] = {
-        "classifiers": Metric("Classifiers", "less", low=0, in_summary=True),
-        "prediction_error": Metric("Prediction error", "less", low=0),
-        "generality": Metric("Share of # in conditions", None, low=0, high=1),
-        "uncovered_steps": Metric("Steps on which an action had no advocate", "less", low=0),
+    declared_metrics: ClassVar[Mapping[str, Metric]] = METRICS | {
+        "prediction_error": Metric("Prediction error", "less", low=0)
     }
 
     def review(self, environment: Environment) -> list[str]:
-        """Refuse a population that cannot hold a classifier per action. There is nothing that it merely warns of."""
-        check_size(self, environment.spaces)
-        return []
+        """Refuse a population that does not suit the task, and compaction without a table. It warns of nothing."""
+        return review(self, environment)
 
     def build(self, spaces: Spaces, seed: int) -> XCSAgent:
         return XCSAgent(self, spaces, seed)
 
     def monitor(self, agent: XCSAgent, environment: Environment) -> Callable[[], dict[str, float]]:
         """The reading that is taken along the run: `classifiers`, `generality` and `prediction_error`."""
+        agent.enter(environment)
         return agent.reading

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from ..arrays import Words
 from ..jit import kernel
 from ..primitives.rng import Stream
-from .conditions.base import Condition
+from .conditions.base import Condition, Situation
 from .population import Estimates, Population, add
 from .prediction import PredictionArray
 
@@ -29,7 +28,11 @@ def draw_missing(array: PredictionArray, missing: int, rng: Stream) -> int:
 
 
 @kernel
-def cover(covering: Covering, population: Population, situation: Words, action: int, time: int, rng: Stream) -> int:
-    """Add a classifier for `action` that matches `situation`, and return its slot."""
-    population.kind.cover(covering.draft, situation, rng)
+def cover(covering: Covering, population: Population, situation: Situation, action: int, time: int, rng: Stream) -> int:
+    """Add a classifier for `action` that matches `situation`, and return its slot. Each position is a wildcard
+    with probability P#.
+    """
+    kind = population.kind
+    for position in range(kind.positions):
+        kind.draw_part(covering.draft, position, rng.uniform() >= kind.p_wildcard, situation, rng)
     return add(population, covering.draft, action, covering.start, time)

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Words
+from ..arrays import Floats
 from ..jit import kernel, rarely
 from ..primitives.exact_math import whole_power
 from ..primitives.patterns import NONE
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.roulette import spin
-from .conditions.base import Condition, Conditions
+from .conditions.base import Condition, Conditions, Situation
 from .population import MIN_FITNESS, Estimates, Population, change_numerosity, copy_condition, insert
 from .subsumption import Subsumption, any_subsumer, subsumes
 
@@ -129,7 +129,7 @@ def breed(
     population: Population,
     parents: tuple[int, int],
     action_set: SlotList,
-    situation: Words,
+    situation: Situation,
     time: int,
     rng: Stream,
 ) -> None:

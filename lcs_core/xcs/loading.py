@@ -1,4 +1,6 @@
-"""Checks on a state of XCS that was read from a file. What can be derived from the rest is derived again."""
+"""Checks on a state of XCS or UCS that was read from a file. What can be derived from the rest is derived again."""
+
+from typing import Any
 
 import numpy as np
 
@@ -7,7 +9,7 @@ from ..adapters.pool_checks import MAX_ESTIMATE, check_members, check_pool
 from ..arrays import Slots
 from ..interfaces import EXPLORE, FROZEN
 from ..jit import kernel
-from ..spaces import Spaces, pack_bits
+from ..spaces import Spaces
 from .population import MAX_FITNESS, MIN_FITNESS, Population, refresh_vote
 from .state import XCSState
 
@@ -18,6 +20,15 @@ UNSAVED = frozenset(_DERIVED + _WORKING_SETS + _WORKING_SPACE)
 
 
 def check_loaded(state: XCSState, spaces: Spaces) -> None:
+    check_population(state, spaces)
+    require_within(state.now["previous_reward"], -MAX_ESTIMATE, MAX_ESTIMATE, "predictions")
+    for name in ("explore_errors", "exploit_errors"):
+        require_within(state.now[name], 0, 2**62, "counts of steps")
+    state.population.kind.check_situation(state.previous_situation, spaces)
+
+
+def check_population(state: Any, spaces: Spaces) -> Slots:
+    """Check all that both learners have, and return the slots that are taken."""
     population, now, limit = state.population, state.now, state.deletion.population_size
     slots = check_pool(population.pool, spaces)
     population.kind.restore(population.pool, slots)
@@ -35,15 +46,14 @@ def check_loaded(state: XCSState, spaces: Spaces) -> None:
     require_within(classifiers["stamp"], 0, now["time"], "time stamps")
     require_within(population.fitness[slots], MIN_FITNESS, MAX_FITNESS, "fitness")
     require(np.count_nonzero(population.fitness) == len(slots), "fitness")
-    for estimates in (classifiers["prediction"], classifiers["error"], now["previous_reward"]):
+    for estimates in (classifiers["prediction"], classifiers["error"]):
         require_within(estimates, -MAX_ESTIMATE, MAX_ESTIMATE, "predictions")
     require_within(now["mode"], EXPLORE, FROZEN, "mode")
-    for name in ("time", "explore_errors", "exploit_errors"):
-        require_within(now[name], 0, 2**62, "counts of steps")
-    for situation in (state.situation, state.previous_situation):
-        require(situation & ~pack_bits("1" * spaces.bits) == 0, "situation")
+    require_within(now["time"], 0, 2**62, "counts of steps")
+    population.kind.check_situation(state.situation, spaces)
 
     _refresh_votes(population, slots)
+    return slots
 
 
 @kernel

@@ -38,6 +38,7 @@ class Population(NamedTuple):
     crowding: Floats  # size estimate × n
     weakness: Floats  # n / F from an experience of θ_del on, and 0 before
     theta_del: int
+    fitness_is_per_copy: bool  # `fitness` then holds F × n, and follows n
     totals: Scalars  # over the microclassifiers
     # A classifier that is deleted leaves these too.
     action_set: SlotList
@@ -49,7 +50,7 @@ def capacity_for(population_size: int) -> int:
     return -(-(population_size + 2) // BLOCK) * BLOCK
 
 
-def new_population(kind: Conditions, capacity: int, theta_del: int) -> Population:
+def new_population(kind: Conditions, capacity: int, theta_del: int, fitness_is_per_copy: bool = False) -> Population:
     return Population(
         kind=kind,
         pool=new_pool(kind.blank(capacity)),
@@ -58,6 +59,7 @@ def new_population(kind: Conditions, capacity: int, theta_del: int) -> Populatio
         crowding=simd.zeros(capacity),
         weakness=simd.zeros(capacity),
         theta_del=theta_del,
+        fitness_is_per_copy=fitness_is_per_copy,
         totals=_totals(),
         action_set=new_slot_list(capacity),
         previous_set=new_slot_list(capacity),
@@ -77,6 +79,8 @@ def refresh_vote(population: Population, slot: int) -> None:
 def change_numerosity(population: Population, slot: int, change: int) -> None:
     """A classifier whose numerosity falls to 0 is removed."""
     classifier = population.classifiers[slot]
+    if population.fitness_is_per_copy and classifier.numerosity > 0:
+        population.fitness[slot] *= (classifier.numerosity + change) / classifier.numerosity
     classifier.numerosity += change
     population.totals.numerosity += change
     population.totals.specific += change * classifier.specific

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Scalars, Words
+from ..arrays import Floats, Scalars
 from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..primitives.choice import NO_VALUE, best_value, choose_highest, first_highest, select_action
@@ -13,6 +13,7 @@ from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from ..primitives.stamps import stamp_if_due
 from ..spaces import NO_ACTION
+from .conditions.base import Situation
 from .covering import ATTEMPTS_PER_ACTION, Covering, cover, draw_missing
 from .deletion import Deletion, delete_one
 from .discovery import Discovery, breed, condense, draw_parent
@@ -44,7 +45,7 @@ class Step(NamedTuple):
     def set_episode_mode(self, mode: int) -> None:
         self.state.now.mode = mode
 
-    def act(self, observation: Words) -> int:
+    def act(self, observation: Situation) -> int:
         state = self.state
         self.perceive(observation)
         is_exploring = state.now.mode == EXPLORE
@@ -53,7 +54,7 @@ class Step(NamedTuple):
         state.now.value = state.array.values[action]
         return action
 
-    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+    def learn(self, reward: float, observation: Situation, terminated: bool, truncated: bool) -> None:
         """The previous step's target is known now, and at the end of an episode this step's is too."""
         state = self.state
         now = state.now
@@ -72,7 +73,7 @@ class Step(NamedTuple):
             now.has_previous = False
         now.time += now.mode == EXPLORE
 
-    def perceive(self, observation: Words) -> None:
+    def perceive(self, observation: Situation) -> None:
         """Form [M] and the prediction array, and cover until every action has an advocate, if the mode covers."""
         state = self.state
         copy_words(observation, state.situation)
@@ -113,8 +114,8 @@ class XCSState(NamedTuple):
     population: Population
     match_set: SlotList
     array: PredictionArray
-    situation: Words
-    previous_situation: Words
+    situation: Situation
+    previous_situation: Situation
     covering: Covering
     updating: Update
     subsumption: Subsumption
@@ -133,10 +134,10 @@ class XCSState(NamedTuple):
     def set_episode_mode(self, mode: int) -> None:
         self.now.mode = mode
 
-    def act(self, observation: Words) -> int:
+    def act(self, observation: Situation) -> int:
         return Step(self, self).act(observation)
 
-    def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:
+    def learn(self, reward: float, observation: Situation, terminated: bool, truncated: bool) -> None:
         Step(self, self).learn(reward, observation, terminated, truncated)
 
     # The stages.
@@ -162,7 +163,7 @@ class XCSState(NamedTuple):
 
     # What the step and the stages are made of.
 
-    def match(self, observation: Words) -> int:
+    def match(self, observation: Situation) -> int:
         """Form [M] and the prediction array. Return the number of actions that have no advocate."""
         self.population.kind.match(self.population.pool, observation, self.match_set)
         return predict(self.array, self.population, self.match_set)
@@ -194,7 +195,7 @@ class XCSState(NamedTuple):
             self.errors[1, self.now.exploit_errors % ERROR_WINDOW] = error
             self.now.exploit_errors += 1
 
-    def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
+    def greedy(self, observation: Situation, memory: int) -> tuple[int, int]:
         """The lowest of the best actions, without covering. It overwrites only what the next step forms anew."""
         self.match(observation)
         return first_highest(self.array.values) if self.match_set.size() > 0 else NO_ACTION, memory

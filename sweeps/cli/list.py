@@ -18,7 +18,7 @@ from . import flags
 
 # One option for each built-in class that has parameters.
 _REPRESENTATIVES = {
-    "algorithm": ("zcs", "xcs", "yacs", "acs2", "q_learning"),
+    "algorithm": ("zcs", "xcs", "ucs", "yacs", "acs2", "q_learning"),
     "env": ("map", "random_maze", "multiplexer", "at_least", "real_multiplexer", "table", "gymnasium"),
 }
 

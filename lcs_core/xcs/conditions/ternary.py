@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...adapters.compiled_agent import require
 from ...adapters.pool_checks import restore_patterns
 from ...arrays import Floats, Slots, Words
 from ...jit import kernel
@@ -13,10 +14,11 @@ from ...primitives.patterns import MASK, VALUE, describe_bits, same
 from ...primitives.pool import Pool, SlotList
 from ...primitives.rng import Stream
 from ...primitives.strings import next_mutation, survival_table
-from ...spaces import word_count
+from ...spaces import Spaces, pack_bits, word_count
 
 
 class Ternary(NamedTuple):
+    positions: int  # these three are all the number of bits
     alleles: int
     most_specific: int
     p_wildcard: float
@@ -49,10 +51,13 @@ class Ternary(NamedTuple):
         self.match_index.withdraw(slot)
 
     @kernel
-    def cover(self, condition: Words, situation: Words, rng: Stream) -> None:
-        """Each allele is # with probability P#, and otherwise the input's bit."""
-        for position in range(self.alleles):
-            set_allele(condition, position, rng.uniform() >= self.p_wildcard, situation)
+    def is_specific(self, condition: Words, position: int) -> bool:
+        return get_bit(condition[MASK], position) == 1
+
+    @kernel
+    def draw_part(self, condition: Words, position: int, specific: bool, situation: Words, rng: Stream) -> None:
+        set_bit(condition[MASK], position, int(specific))
+        set_bit(condition[VALUE], position, int(specific) & get_bit(situation, position))
 
     @kernel
     def cross_between(self, one: Words, other: Words, cut: int, other_cut: int) -> None:
@@ -71,7 +76,7 @@ class Ternary(NamedTuple):
         """With probability μ each, an allele switches between # and the input's bit."""
         position = next_mutation(self.survival, 0, self.alleles, rng)
         while position < self.alleles:
-            set_allele(condition, position, not is_specific(condition, position), situation)
+            self.draw_part(condition, position, not self.is_specific(condition, position), situation, rng)
             position = next_mutation(self.survival, position + 1, self.alleles, rng)
 
     @kernel
@@ -93,24 +98,18 @@ class Ternary(NamedTuple):
     def blank(self, count: int) -> Words:
         return np.zeros((count, 2, word_count(self.alleles)), np.uint64)
 
-    def text(self, condition: Words) -> str:
+    def blank_situation(self) -> Words:
+        return np.zeros(word_count(self.alleles), np.uint64)
+
+    def text(self, condition: Words, spaces: Spaces) -> str:
         return describe_bits(condition, self.alleles)
 
     def restore(self, pool: Pool, slots: Slots) -> None:
         restore_patterns(pool, slots, self.match_index, self.alleles)
 
+    def check_situation(self, situation: Words, spaces: Spaces) -> None:
+        require(situation & ~pack_bits("1" * self.alleles) == 0, "situation")
+
 
 def new_ternary(capacity: int, bits: int, p_wildcard: float, mu: float) -> Ternary:
-    return Ternary(bits, bits, p_wildcard, survival_table(mu, bits), new_match_index(capacity, bits))
-
-
-@kernel
-def is_specific(condition: Words, position: int) -> bool:
-    return get_bit(condition[MASK], position) == 1
-
-
-@kernel
-def set_allele(condition: Words, position: int, specific: bool, situation: Words) -> None:
-    """To the input's bit, or to #."""
-    set_bit(condition[MASK], position, int(specific))
-    set_bit(condition[VALUE], position, int(specific) & get_bit(situation, position))
+    return Ternary(bits, bits, bits, p_wildcard, survival_table(mu, bits), new_match_index(capacity, bits))

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from lcs_core import XCS, GridWorld, Multiplexer
-from lcs_core.primitives.pool import members, taken_slots
+from lcs_core.primitives.pool import members
 from support.oracles.episodes import lockstep_in_modes
 from support.oracles.xcs import NaiveXCS
+from support.oracles.xcs_lockstep import MIXED, SHAPES, assert_same_classifiers, reading_of
 from support.oracles.zcs_lockstep import Scramble
 
 pytestmark = pytest.mark.slow
@@ -54,30 +55,12 @@ def assert_agreement(algorithm, environment, steps, seed=1, condense_at=None):
         if step == condense_at:
             agent.condense()
             oracle.condense()
-        assert list(agent.state.rng.state.item()) == oracle.chance.state, f"the draws differ at step {step}"
-        slots = taken_slots(population.pool)
-        assert slots.tolist() == [rule.slot for rule in oracle.population], f"the populations differ at step {step}"
+        assert_same_classifiers(agent, oracle, FIELDS, step)
         assert members(population.previous_set).tolist() == [rule.slot for rule in oracle.previous_set]
-        columns = {name: population.classifiers[name] for name in FIELDS} | {"fitness": population.fitness}
-        for name, column in columns.items():
-            expected, found = np.array([getattr(rule, name) for rule in oracle.population]), column[slots]
-            slack = 1e-9 * (np.abs(expected) + (name in ("prediction", "error")))
-            assert (np.abs(found - expected) <= slack).all(), f"{name} differs at step {step}"
-            # The oracle takes its powers from the C library, and a last bit would break a tie between actions.
-            for rule, value in zip(oracle.population, found.tolist(), strict=True):
-                setattr(rule, name, value)
-        if step % 50 == 0 or step == steps - 1:
-            assert [rule[:2] for rule in agent.rules()] == [(r.condition, r.action) for r in oracle.population]
 
-    copies = sum(rule.numerosity for rule in oracle.population)
-    wildcards = sum(rule.numerosity * rule.condition.count("#") for rule in oracle.population)
+    prediction_error = np.mean((oracle.errors[False] or oracle.errors[True])[-50:])
     assert agent.reading() | agent.metrics() == pytest.approx(
-        {
-            "classifiers": len(oracle.population),
-            "generality": wildcards / copies / environment.spaces.bits,
-            "prediction_error": np.mean((oracle.errors[False] or oracle.errors[True])[-50:]),
-            "uncovered_steps": oracle.uncovered,
-        }
+        reading_of(oracle) | {"prediction_error": prediction_error}
     )
     return oracle
 
@@ -101,6 +84,20 @@ def test_tasks_of_other_shapes(name, environment):
 @pytest.mark.parametrize("name", ["defaults", "everything", "covering at its limit"])
 def test_condensation(name):
     assert_agreement(XCS(**BUSY | SETTINGS[name]), GridWorld("woods1"), 500, condense_at=200)
+
+
+INTERVALS = {
+    "defaults": {},
+    "everything": SETTINGS["everything"],
+    "one cut": {"crossover": "one_point", "missing": "any"},
+    "narrow and restless": {"cover_spread": 0.1, "mutation_step": 2, "mu": 0.5, "column_limit": 2},
+}
+
+
+@pytest.mark.parametrize("name", INTERVALS)
+@pytest.mark.parametrize("rows", [MIXED, *SHAPES.values()], ids=["mixed", *SHAPES])
+def test_intervals(name, rows):
+    assert_agreement(XCS(**BUSY | {"mu": 0.15} | INTERVALS[name]), rows, 300)
 
 
 def test_a_population_of_several_hundred_on_a_slippery_maze():

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from lcs_core.interfaces import EXPLORE, FROZEN
 
 from .modes import Modes
+from .xcs_conditions import naive_conditions
 from .zcs_chance import Chance
 
 
 @dataclass(eq=False)
 class Classifier:
-    condition: str
+    condition: str | tuple
     action: int
     prediction: float
     error: float
@@ -21,26 +22,21 @@ class Classifier:
     set_size: float = 1.0
     numerosity: int = 1
     experience: int = 0
+    right: int = 0  # for UCS
     slot: int = -1  # it decides the order of the population
-
-    def matches(self, bits):
-        return all(allele in ("#", bit) for allele, bit in zip(self.condition, bits, strict=True))
-
-    def is_more_general(self, other):
-        pairs = zip(self.condition, other.condition, strict=True)
-        return self.condition != other.condition and all(mine in ("#", theirs) for mine, theirs in pairs)
 
 
 class NaiveXCS(Modes):
     def __init__(self, params, spaces, seed):
         self.p, self.spaces, self.chance = params, spaces, Chance(seed)
+        self.kind = naive_conditions(params, spaces, self.chance)
         self.population, self.action_set, self.previous_set = [], [], []
         self.previous, self.condenses = None, False
         self.mode, self.time, self.uncovered = EXPLORE, 0, 0
         self.errors = {True: [], False: []}  # by whether the episode explored
 
     def act(self, observation):
-        self.bits = self.spaces.to_bits(observation)
+        self.bits = self.kind.read(observation)
         match_set = self.match_and_cover(self.bits)
         self.values = self.prediction_array(match_set)
         actions = range(self.spaces.actions)
@@ -61,7 +57,7 @@ class NaiveXCS(Modes):
         if terminated or truncated:
             ahead = {}
             if not terminated and self.p.truncation == "bootstrap":
-                ahead = self.prediction_array(self.match_and_cover(self.spaces.to_bits(observation)))
+                ahead = self.prediction_array(self.match_and_cover(self.kind.read(observation)))
             is_skipped = is_single_step and self.mode != EXPLORE and not self.p.single_step_updates
             self.reinforce(max(ahead.values(), default=0.0), is_skipped)
             self.previous, self.previous_set = None, []
@@ -76,12 +72,12 @@ class NaiveXCS(Modes):
     def match_and_cover(self, bits):
         p = self.p
         for attempts_left in range(10 * self.spaces.actions, -1, -1):
-            match_set = [rule for rule in self.population if rule.matches(bits)]
+            match_set = [rule for rule in self.population if self.kind.matches(rule.condition, bits)]
             missing = sorted(set(range(self.spaces.actions)) - {rule.action for rule in match_set})
             if not missing or attempts_left == 0 or not self.covers():
                 break
             action = self.chance.one_of(missing)
-            condition = "".join("#" if self.chance.uniform() < p.p_wildcard else bit for bit in bits)
+            condition = self.kind.cover(bits)
             self.add(Classifier(condition, action, p.initial_prediction, p.initial_error, p.initial_fitness, self.time))
             self.delete()
         self.uncovered += bool(missing)
@@ -104,18 +100,32 @@ class NaiveXCS(Modes):
         self.update(action_set, target)
         if self.p.action_set_subsumption:
             self.subsume_in(action_set)
-        size = sum(rule.numerosity for rule in action_set)
-        mean_stamp = sum(rule.stamp * rule.numerosity for rule in action_set) / size
-        if self.mode == EXPLORE and self.time - mean_stamp > self.p.theta_ga:
-            for rule in action_set:
-                rule.stamp = self.time
-            if self.condenses:
-                weights = [rule.fitness for rule in action_set]
-                for parent in [self.chance.roulette(action_set, weights) for _ in range(2)]:
-                    parent.numerosity += 1
-            else:
-                self.breed(action_set, bits)
+        if self.mode == EXPLORE:
+            self.discover(action_set, bits)
             self.delete()
+
+    def discover(self, action_set, bits):
+        size = sum(rule.numerosity for rule in action_set)
+        if self.time - sum(rule.stamp * rule.numerosity for rule in action_set) / size <= self.p.theta_ga:
+            return
+        for rule in action_set:
+            rule.stamp = self.time
+        if self.condenses:
+            for parent in [self.roulette(action_set), self.roulette(action_set)]:
+                parent.numerosity += 1
+        else:
+            self.breed(action_set, bits)
+
+    def weight(self, rule):
+        """The fitness of all its copies together."""
+        return rule.fitness
+
+    def roulette(self, action_set):
+        return self.chance.roulette(action_set, [self.weight(rule) for rule in action_set])
+
+    def start_child(self, child):
+        child.fitness /= child.numerosity if self.p.child_fitness == "micro" else 1
+        child.error *= self.p.child_error
 
     def update(self, action_set, target):
         size = sum(rule.numerosity for rule in action_set)
@@ -144,23 +154,24 @@ class NaiveXCS(Modes):
         return rule.experience > self.p.theta_sub and rule.error < self.p.epsilon_0
 
     def subsumes(self, rule, child):
-        return rule.action == child.action and self.could_subsume(rule) and rule.is_more_general(child)
+        is_able = rule.action == child.action and self.could_subsume(rule)
+        return is_able and self.kind.is_more_general(rule.condition, child.condition)
 
     def subsume_in(self, action_set):
         if able := [rule for rule in action_set if self.could_subsume(rule)]:
-            most = max(rule.condition.count("#") for rule in able)
-            subsumer = self.any_of([rule for rule in able if rule.condition.count("#") == most])
-            for rule in [rule for rule in action_set if subsumer.is_more_general(rule)]:
+            most = max(self.kind.generality(rule.condition) for rule in able)
+            subsumer = self.any_of([rule for rule in able if self.kind.generality(rule.condition) == most])
+            for rule in [rule for rule in action_set if self.kind.is_more_general(subsumer.condition, rule.condition)]:
                 subsumer.numerosity += rule.numerosity
                 self.remove(rule)
 
     def parent(self, action_set):
         if self.p.parent_selection == "roulette":
-            return self.chance.roulette(action_set, [rule.fitness for rule in action_set])
+            return self.roulette(action_set)
         winner = None
         while winner is None:
             for rule in action_set:
-                leads = winner is None or rule.fitness / rule.numerosity > winner.fitness / winner.numerosity
+                leads = winner is None or self.weight(rule) / rule.numerosity > self.weight(winner) / winner.numerosity
                 if leads and self.chance.uniform() >= (1 - self.p.tournament_share) ** rule.numerosity:
                     winner = rule
         return winner
@@ -169,39 +180,24 @@ class NaiveXCS(Modes):
         parents = [self.parent(action_set), self.parent(action_set)]
         children = [copy.copy(parent) for parent in parents]
         for child in children:
-            child.fitness /= child.numerosity if self.p.child_fitness == "micro" else 1
+            self.start_child(child)
             child.numerosity, child.experience = 1, 0
         if self.chance.uniform() < self.p.chi:
             self.cross(*children)
         for child in children:
             child.fitness *= 0.1
-            child.error *= self.p.child_error
             self.mutate(child, bits)
             self.insert(child, parents, action_set)
 
     def cross(self, one, other):
-        length = self.spaces.bits
-        if self.p.crossover == "uniform":
-            coins = sum(self.chance.word() << start for start in range(0, length, 64))
-            swapped = [position for position in range(length) if coins >> position & 1]
-        elif self.p.crossover == "one_point":
-            swapped = range(1 + self.chance.below(length - 1), length)
-        else:
-            swapped = range(*sorted(self.chance.below(length + 1) for _ in range(2)))
-        first, second = list(one.condition), list(other.condition)
-        for position in swapped:
-            first[position], second[position] = second[position], first[position]
-        one.condition, other.condition = "".join(first), "".join(second)
+        one.condition, other.condition = self.kind.cross(one.condition, other.condition)
         for name in ("prediction", "error", "fitness"):
             mean = (getattr(one, name) + getattr(other, name)) / 2
             setattr(one, name, mean)
             setattr(other, name, mean)
 
     def mutate(self, child, bits):
-        alleles, position = list(child.condition), -1
-        while (position := self.chance.next_success(self.p.mu, position + 1, len(bits))) < len(bits):
-            alleles[position] = bits[position] if alleles[position] == "#" else "#"
-        child.condition = "".join(alleles)
+        child.condition = self.kind.mutate(child.condition, bits)
         if self.spaces.actions > 1 and self.chance.uniform() < self.p.mu:
             child.action = self.chance.one_of([*range(child.action + 1, self.spaces.actions), *range(child.action)])
 
@@ -231,12 +227,12 @@ class NaiveXCS(Modes):
                 members.remove(rule)
 
     def vote(self, rule, mean):
-        vote, fitness = rule.set_size * rule.numerosity, rule.fitness / rule.numerosity
+        vote, fitness = rule.set_size * rule.numerosity, self.weight(rule) / rule.numerosity
         return vote * mean / fitness if rule.experience >= self.p.theta_del and fitness < self.p.delta * mean else vote
 
     def delete(self):
         while (size := sum(rule.numerosity for rule in self.population)) > self.p.population_size:
-            mean = sum(rule.fitness for rule in self.population) / size
+            mean = sum(self.weight(rule) for rule in self.population) / size
             rule = self.chance.roulette(self.population, [self.vote(rule, mean) for rule in self.population])
             rule.numerosity -= 1
             if rule.numerosity == 0:

@@ -42,4 +42,4 @@ def test_the_shortlist_has_all_with_the_action_that_contain_a_condition():
 def test_crossing_exchanges_whole_alleles():
     kind, one, other = new_ternary(32, 4, 0.5, 0), pattern("01#1"), pattern("#010")
     kind.cross_between(one, other, 3, 1)
-    assert (kind.text(one), kind.text(other)) == ("0011", "#1#0")
+    assert (kind.text(one, None), kind.text(other, None)) == ("0011", "#1#0")

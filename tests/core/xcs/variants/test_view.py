@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from lcs_core import XCS, InputError, Spaces
+from lcs_core import XCS, InputError, RealMultiplexer, Spaces
 from lcs_core.compiled import xcs_with
 
 pytestmark = pytest.mark.slow
@@ -89,6 +89,19 @@ def test_a_copy_is_drawn_by_numerosity():
 
     played(parameters={"population_size": 8}, cover=cover, discover=discover)
     assert drawn[3] / 1000 == pytest.approx(0.75, abs=0.055)  # four standard errors
+
+
+def test_on_real_values_an_inserted_rule_covers_the_columns_that_it_specifies():
+    class Covering(NamedTuple):
+        specific: np.ndarray
+
+        def cover(self, xcs, action):
+            xcs.insert(self.specific, action, 0, 0, 0.5)
+            assert [xcs.is_specific(0, column) for column in range(3)] == [False, True, False]
+
+    agent = xcs_with(Covering(np.array([0, 1, 0])), XCS(cover_spread=0), RealMultiplexer(bits=3).spaces, 0)
+    agent.act((0.25, 0.5, 0.75))
+    assert [rule.condition for rule in agent.rules()] == ["x1 in [0.5, 0.5]"] * 2
 
 
 def flood(xcs):

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..adapters.plug_in_state import check_state, has_kernel, in_python, runs_uncompiled
-from ..errors import InputError
-from ..jit import compiled, scalars
-from ..spaces import Spaces
-from .agent import XCSAgent
-from .params import XCSParameters
-from .state import Step
+from ...adapters.plug_in_state import check_state, has_kernel, in_python, runs_uncompiled
+from ...errors import InputError
+from ...jit import compiled, scalars
+from ...spaces import Spaces
+from ..agent import XCSAgent
+from ..params import XCSParameters
+from ..state import Step
 from .view import COVER, DELETE, DISCOVER, MAX_NEWCOMERS, SELECT, STAGES, UPDATE, XCSView
 
 _notes = scalars(stage=np.int64)

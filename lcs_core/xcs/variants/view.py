@@ -4,17 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..adapters.pool_checks import MAX_ESTIMATE
-from ..arrays import Bytes, Scalars
-from ..errors import InputError
-from ..jit import compiled, kernel
-from ..primitives.choice import NO_VALUE
-from ..primitives.pool import SlotList
-from ..primitives.rng import Stream
-from .conditions.ternary import is_specific, set_allele
-from .discovery import draw_parent
-from .population import MAX_FITNESS, MIN_FITNESS, Estimates, change_numerosity, insert, refresh_vote
-from .state import XCSState
+from ...adapters.pool_checks import MAX_ESTIMATE
+from ...arrays import Bytes, Scalars
+from ...errors import InputError
+from ...jit import compiled, kernel
+from ...primitives.choice import NO_VALUE
+from ...primitives.pool import SlotList
+from ...primitives.rng import Stream
+from ..discovery import draw_parent
+from ..population import MAX_FITNESS, MIN_FITNESS, Estimates, change_numerosity, insert, refresh_vote
+from ..state import XCSState
 
 STAGES = ("cover", "select", "update", "discover", "delete")
 COVER, SELECT, UPDATE, DISCOVER, DELETE = range(5)
@@ -74,10 +73,11 @@ class XCSView(NamedTuple):
         classifier = self.classifier(self.taken(slot))
         return classifier.fitness / classifier.numerosity
 
-    def is_specific(self, slot: int, bit: int) -> bool:
-        if not 0 <= bit < self.state.population.kind.alleles:
-            raise IndexError("The input has no such bit")
-        return is_specific(self.state.population.pool.conditions[self.taken(slot)], bit)
+    def is_specific(self, slot: int, position: int) -> bool:
+        population = self.state.population
+        if not 0 <= position < population.kind.positions:
+            raise IndexError("The input has no such bit or column")
+        return population.kind.is_specific(population.pool.conditions[self.taken(slot)], position)
 
     def value(self, action: int) -> float:
         value = self.state.array.values[self.checked_action(action)]
@@ -115,17 +115,18 @@ class XCSView(NamedTuple):
         refresh_vote(population, slot)
 
     def insert(self, specific: Bytes, action: int, prediction: float, error: float, fitness: float) -> None:
-        """The condition has the bits of the set's input where `specific` is true, and # elsewhere."""
+        """The condition fits the set's input, as in covering, and has a wildcard where `specific` is false."""
         state, covers = self.state, self.notes.stage == COVER
         population, draft, candidates = state.population, state.covering.draft, state.ga.candidates
         if not (covers or self.notes.stage == DISCOVER):
             raise InputError("insert() can be called only from the stages cover and discover")
-        if len(specific) != population.kind.alleles:
-            raise InputError("insert() needs an array with one entry for each bit of the input")
+        if len(specific) != population.kind.positions:
+            raise InputError("insert() needs an array with one entry for each bit or column of the input")
         start, advocated = _checked_estimates(prediction, error, fitness), self.checked_action(action)
         self.require_room(1)
-        for bit in range(len(specific)):
-            set_allele(draft, bit, bool(specific[bit]), state.situation if covers else state.previous_situation)
+        situation = state.situation if covers else state.previous_situation
+        for position in range(len(specific)):
+            population.kind.draw_part(draft, position, bool(specific[position]), situation, self.rng)
         population.kind.shortlist(population.pool, draft, advocated, candidates)
         insert(population, candidates, draft, advocated, start, state.now.time)
 

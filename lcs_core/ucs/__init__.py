@@ -1,0 +1,1 @@
+"""UCS, the supervised classifier system. Its population, GA, subsumption and deletion are those of XCS."""
