@@ -17,11 +17,12 @@ Rule = Literal["exact", "value", "direction", "same", "none"]
 
 @dataclass(frozen=True)
 class Scored:
-    """A configuration on some seeds. `setting` has the values that a search chose."""
+    """A configuration on some seeds. `setting` has what a search chose, and `edges` the keys at an end of their range."""
 
     config_id: str
     seeds: str  # as `Seeds.json` writes them
     setting: Mapping[str, Any] = field(default_factory=dict)
+    edges: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,9 @@ def plot_arms(arms: pd.DataFrame, note: str) -> Figure:
                 key[f"one {unit}"] = axes.plot(values, np.full(len(values), y + 0.25), "|", color=style.GREY)[0]
         key |= _means(axes, rows)
         name_rows(axes, rows["arm"], title)
-        style.log_if_wide(axes, [*rows["mean"], *rows["high"], *np.concatenate([*rows["units"]])], "x")
+        style.log_if_wide(axes, [*rows["mean"], *rows["low"], *rows["high"], *np.concatenate([*rows["units"]])], "x")
         axes.set_title(clip(task, 40))
+    figure.set_figheight(1.2 * figure.get_figheight())  # for the numbers above the points
     return style.finish(figure, key, note)
 
 

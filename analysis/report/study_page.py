@@ -44,7 +44,8 @@ def study_sections(evidence: Evidence) -> list[Section]:
     judged = judge(evidence)
     with for_paper(FIGURE_WIDTH):
         proofs = Section("Evidence", [block for each in judged for block in _evidence(evidence, each)])
-    return [_opening(evidence, judged), _arms(evidence), _path(evidence), _outputs(evidence), proofs]
+        opening, paths = _opening(evidence, judged), _path(evidence)
+    return [opening, _arms(evidence), paths, _outputs(evidence), proofs]
 
 
 def verdict_counts(judged: Sequence[Judged]) -> str:
@@ -57,9 +58,13 @@ def _opening(evidence: Evidence, judged: Sequence[Judged]) -> Section:
     record, section = evidence.record, Section("", methods=[*_methods(evidence, judged)])
     if not record.is_complete:
         section.blocks.append(Text("This study is unfinished. lcs resume goes on with it.", "warning"))
+    tasks: dict[str, list[int]] = {}
+    for index, cell in enumerate(record.cells):
+        tasks.setdefault(cell.task, []).append(index)
     drawn: list[Block] = []
-    with suppress(InputError):
-        drawn.append(Drawing("study-arms", "", drawings.draw_arms(evidence, range(len(record.cells)))))
+    for task, cells in tasks.items() if len(tasks) <= drawings.MAX_PANELS else [("all", [*range(len(record.cells))])]:
+        with suppress(InputError):
+            drawn.append(Drawing(file_name("arms", task), "", drawings.draw_arms(evidence, cells)))
     if judged:
         section.blocks.append(Text(verdict_counts(judged), "lead"))
         table = _claims(evidence, judged)
@@ -123,6 +128,12 @@ def _arms(evidence: Evidence) -> Section:
         rows, cut = first_rows(pd.DataFrame(winners))
         columns = [words(name.removeprefix("algorithm."), rows[name]) for name in rows]
         columns[:2] = [column._replace(role="filtered") for column in columns[:2]]
+        edges = Counter(key.removeprefix("algorithm.") for cell in cells for each in cell.scored for key in each.edges)
+        if edges:
+            found = ", ".join(f"{key} in {number}" for key, number in edges.most_common())
+            cut += (
+                f" Of the {len(winners)} winners, these lie at an end of their range, which may be too narrow: {found}."
+            )
         section.blocks.append(Table("Winners", f"The setting that each search chose.{cut}", columns))
     return section
 

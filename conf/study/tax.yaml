@@ -18,7 +18,7 @@ claims:
   tuned_woods7: {says: The tax helps on Woods7 when both sides are tuned., better: tuned, than: no_tax_tuned, env: woods7}
   tuned_maze4: {says: The tax helps on Maze4 when both sides are tuned., better: tuned, than: no_tax_tuned, env: maze4}
   tuned_maze5: {says: The tax helps on Maze5 when both sides are tuned., better: tuned, than: no_tax_tuned, env: maze5}
-explain: {from: paper, to: tuned, env: woods7}
+explain: {from: paper, to: tuned, env: woods7, seeds: 40}
 outputs:
   tax: {table: arms}
   tax.pdf: {figure: arms}

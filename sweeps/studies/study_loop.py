@@ -92,7 +92,8 @@ class StudyLoop:
             elif winner:
                 config = winner.configs[problem.defaults.configs.index(planned.config)]
                 config = config._replace(seeds=self._design.unseen_seeds[cell][repeat] or seeds.of_repeat(own, repeat))
-                found.append((Scored(config.config_id, config.seeds.json, winner.setting), config))
+                edges = list(problem.space.edges(winner.setting))
+                found.append((Scored(config.config_id, config.seeds.json, winner.setting, edges), config))
         return found, trouble
 
     def _scoring(self, is_complete: bool = False) -> list[Plan]:
