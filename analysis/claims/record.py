@@ -17,7 +17,7 @@ Rule = Literal["exact", "value", "direction", "same", "none"]
 
 @dataclass(frozen=True)
 class Scored:
-    """A configuration on some seeds. `setting` has what a search chose, and `edges` the keys at an end of their range."""
+    """A configuration on some seeds. A search chose `setting`, whose `edges` lie at an end of their range."""
 
     config_id: str
     seeds: str  # as `Seeds.json` writes them
