@@ -17,7 +17,7 @@ test: $(VENV)/.installed-dev
 test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
 
-# docs/clusters.md says what these need.
+# tests/cluster/conftest.py says what these need.
 test-cluster: $(VENV)/.installed-dev
 	$(BIN)/pytest -m cluster
 

@@ -1,7 +1,8 @@
 """The site that `make docs` builds with Sphinx.
 
 The pages are plain Markdown, with nothing in them for Sphinx alone. What it needs is added here as it reads them: the
-menu comes from the README's table of pages, and the entries of api.md from the docstrings.
+menu comes from the README's table of pages, the entries of api.md from the docstrings, and the tables of parameters.md
+from the declarations.
 """
 
 import dataclasses
@@ -17,6 +18,8 @@ from sphinx.pycode import ModuleAnalyzer
 
 from lcs_core import Parameters
 from lcs_core.parameters import fields_of
+from lcs_sweeps.cli.list import parameter_tables
+from lcs_sweeps.config.catalog import Catalog
 
 project = "lcs-sweeps"
 release = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]["version"]
@@ -84,9 +87,24 @@ def docstring_of_constant(package, name):
     return next(lines for lines in found if lines)
 
 
+def tables_of_parameters():
+    """What `lcs list` prints, as Markdown."""
+    catalog, lines = Catalog(None), []
+    for title, rows in [*parameter_tables(catalog), *parameter_tables(catalog, "study")]:
+        lines += ["", f"## {escaped(title)}", "", "| Key | Default | Meaning | Values |", "|---|---|---|---|"]
+        lines += [f"| `{key}` | {' | '.join(map(escaped, others))} |" for key, *others in rows]
+    return "\n".join([*lines, ""])
+
+
+def escaped(text):
+    return re.sub(r"[\\*_<\[|]", r"\\\g<0>", text)
+
+
 def complete_page(app, page, source):
     if page == root_doc:
         source[0] += menu_of(source[0])
+    elif page == "docs/parameters":
+        source[0] += tables_of_parameters()
     elif page == "docs/api":
         section = re.compile(r"^## `([\w.]+)`\n.*?(?=^## |\Z)", re.M | re.S)
         source[0] = section.sub(lambda found: found[0] + entries_of(found[1]), source[0])

@@ -8,10 +8,15 @@ import tomllib
 import pytest
 import yaml
 
-from lcs_core import ACS2, UCS, XCS, YACS, ZCS, Budget, QLearning, Record
 from lcs_core.parameters import fields_of
-from lcs_sweeps.config.cluster import Cluster
-from lcs_sweeps.config.search import Search
+from lcs_core.store.schema import built_in_classes
+from lcs_core.training.protocol import PROTOCOLS
+from lcs_sweeps.cli.list import parameter_tables
+from lcs_sweeps.config.catalog import Catalog
+from lcs_sweeps.config.keys import SETTINGS
+from lcs_sweeps.studies.claims import Written
+from lcs_sweeps.studies.explaining import Explain
+from lcs_sweeps.studies.study_file import Heading, Tuning
 from support.docs import steps_of
 from support.reader import follow_page, shrink
 from support.sweeps import ROOT
@@ -19,6 +24,11 @@ from support.sweeps import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # test_install.py runs the tutorial, from a wheel.
 WITH_EXAMPLES = [page for page in PAGES if any(steps_of(page)) and page.name != "tutorial.md"]
+
+OF_A_STUDY = [Heading, Tuning, Written, Explain]
+WITH_PARAMETERS = [*built_in_classes().values(), *PROTOCOLS.values(), *SETTINGS.values(), *OF_A_STUDY]
+# An option or a file fills these.
+NOT_TYPED = {"Cluster": {"kind"}, "GridWorld": {"cells"}, "Table": {"data"}}
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
@@ -45,10 +55,26 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("cls", [ZCS, YACS, XCS, UCS, ACS2, QLearning, Budget, Record, Cluster, Search])
-def test_every_parameter_is_in_the_manual(cls):
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert [name for name in fields_of(cls) if not re.search(rf"[`.]{name}[`=]", manual)] == []
+@pytest.fixture(scope="module")
+def documented():
+    """The name and the meaning of each parameter on the site's page of them."""
+    tables = [*parameter_tables(Catalog(None)), *parameter_tables(Catalog(None), "study")]
+    return {(key.rpartition(".")[2], meaning) for table in tables for key, _, meaning, _ in table.rows if meaning}
+
+
+@pytest.mark.parametrize("cls", WITH_PARAMETERS, ids=lambda cls: cls.__name__)
+def test_every_parameter_is_in_the_reference_with_its_meaning(documented, cls):
+    missing = {name for name, field in fields_of(cls).items() if (name, field.doc) not in documented}
+    assert missing == NOT_TYPED.get(cls.__name__, set())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_keys_that_a_page_names_exist(documented, page):
+    """A code block may set a plug-in's parameters, and is run."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+    sections = "algorithm|env|protocol|budget|record|cluster|search|tuning"
+    named = re.findall(rf"[` '](?:{sections})\.(?!py`)([a-z_0-9]+)[`=.]", prose)
+    assert set(named) - {name for name, _ in documented} == set()
 
 
 def test_the_api_reference_has_every_module_with_public_names():

@@ -7,7 +7,9 @@ import sys
 import venv
 from pathlib import Path
 
+import pandas as pd
 import pytest
+import yaml
 
 from lcs_analysis import load
 from support.clusters import loopback_cluster
@@ -19,6 +21,18 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("install")]
 PIP = ["-m", "pip", "--disable-pip-version-check", "--quiet"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+
+STUDY = """
+env: woods1
+budget.episodes: 200
+seeds: 10
+arms:
+  paper: {algorithm: zcs}
+  tuned: {algorithm: zcs, tune: search_zcs}
+tuning: {runs: 20, round_size: 4, repeats: 2}
+claims:
+  learns: {says: ZCS beats the 28 steps of a random walk., arm: paper, range: [null, 28]}
+"""
 
 
 def call(*command, cwd=None, env=None):
@@ -56,17 +70,18 @@ def from_wheel(source, tmp_path_factory):
     return install(folder / "venv", next(folder.glob("*.whl")))
 
 
-def run_among_the_users_files(programs, folder):
+def study_among_the_users_files(programs, folder):
     for name in ("analysis.py", "sweeps.py", "conf/__init__.py"):
         write(folder / name, "raise SystemExit('the user\\'s own file was imported')")
     write(folder / "conf/algorithm/zcs.yaml", "not: ours")
-    overrides = ["experiment=tau", "budget.episodes=100", "seeds=2", "cluster=serial", "out=o"]
-    assert "final_steps" in call(programs / "lcs", "run", *overrides, cwd=folder)
+    write(folder / "mine.yaml", STUDY)
+    assert "reproduced" in call(programs / "lcs", "study", "mine.yaml", "cluster=serial", "out=o", cwd=folder)
+    assert (folder / "o/report.html").exists()
     return load(folder / "o")
 
 
-def test_the_wheel_runs_in_a_folder_with_the_users_own_analysis_and_conf(from_wheel, tmp_path):
-    assert set(run_among_the_users_files(from_wheel, tmp_path).runs.status) == {"ok"}
+def test_the_wheel_runs_a_study_in_a_folder_with_the_users_own_analysis_and_conf(from_wheel, tmp_path):
+    assert set(study_among_the_users_files(from_wheel, tmp_path).runs.status) == {"ok"}
 
 
 def test_the_tutorial_and_its_notebook_do_one_study_from_the_wheel(from_wheel, tmp_path):
@@ -76,14 +91,17 @@ def test_the_tutorial_and_its_notebook_do_one_study_from_the_wheel(from_wheel, t
     assert "all are identical" in output
 
     page, notebook = tmp_path / "page", tmp_path / "notebook"
-    made = ["results/sweep/report.html", "paper/mazes.tex", "paper/curves.pdf", "reader/again"]
+    made = ["results/sweep/report.html", "heat.png", "results/gap/tables/means.tex", "results/gap/figures/gap.pdf"]
     assert [name for name in made if not (page / name).exists()] == []
     assert_same_results(notebook / "results/sweep", page / "results/sweep")
+    assert yaml.safe_load((page / "again/gap.yaml").read_bytes()) == yaml.safe_load(
+        (notebook / "gap.yaml").read_bytes()
+    )
 
-    archived, before_slurm = load(page / "reader/results/compare"), load(notebook / "results/compare")
-    assert set(archived.configs.config_id) == set(before_slurm.configs.config_id)
-    assert (set(before_slurm.configs.ok), set(archived.configs.ok)) == ({2}, {3})
-    assert list((page / "results/compare/logs").iterdir())
+    grown, before_slurm = (pd.read_csv(folder / "results/gap/arms.csv") for folder in (page, notebook))
+    assert list(grown.config_ids) == list(before_slurm.config_ids)
+    assert [set(arms.query("unit == 'run'").n) for arms in (before_slurm, grown)] == [{2}, {3}]
+    assert list((page / "results/gap/logs").iterdir())
 
 
 def test_the_wheel_has_every_file_of_the_packages(from_wheel, source):
@@ -94,9 +112,9 @@ def test_the_wheel_has_every_file_of_the_packages(from_wheel, source):
         assert [file for file in files if not (site / installed / file).exists()] == []
 
 
-def test_an_install_from_a_git_url_runs_and_records_its_commit(source, tmp_path):
+def test_an_install_from_a_git_url_runs_a_study_and_records_its_commit(source, tmp_path):
     programs = install(tmp_path / "venv", f"git+{source.as_uri()}")
-    (provenance,) = run_among_the_users_files(programs, tmp_path).provenance
+    (provenance,) = study_among_the_users_files(programs, tmp_path).provenance
     assert provenance["git_commit"] == call("git", "rev-parse", "HEAD", cwd=source).strip()
 
 

@@ -1,4 +1,14 @@
-"""Tests on several hosts, or with a real server. `make test-cluster` runs them; docs/clusters.md says what it needs."""
+r"""Tests on several hosts with no route out, or with a real server. `make test-cluster` runs them.
+
+They need root on Debian 12, with network namespaces, bridges and veth. A skipped test says what it lacked.
+
+    (set -C; printf '#!/bin/sh\nexit 101\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d)
+    apt-get install --no-install-recommends slurmctld slurmd slurm-client munge iproute2 gcc libc6-dev
+    apt-get install --no-install-recommends slurmdbd mariadb-server     # for the test with two clusters
+
+The first line keeps the packages from starting their services. If it made that file, remove it afterwards. The tests
+against a real S3 server need SeaweedFS, as docs/s3.md describes.
+"""
 
 import pytest
 
