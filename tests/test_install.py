@@ -94,9 +94,8 @@ def test_the_tutorial_and_its_notebook_do_one_study_from_the_wheel(from_wheel, t
     made = ["results/sweep/report.html", "heat.png", "results/gap/tables/means.tex", "results/gap/figures/gap.pdf"]
     assert [name for name in made if not (page / name).exists()] == []
     assert_same_results(notebook / "results/sweep", page / "results/sweep")
-    assert yaml.safe_load((page / "again/gap.yaml").read_bytes()) == yaml.safe_load(
-        (notebook / "gap.yaml").read_bytes()
-    )
+    unpacked, written = (yaml.safe_load(file.read_bytes()) for file in (page / "again/gap.yaml", notebook / "gap.yaml"))
+    assert unpacked == written
 
     grown, before_slurm = (pd.read_csv(folder / "results/gap/arms.csv") for folder in (page, notebook))
     assert list(grown.config_ids) == list(before_slurm.config_ids)
