@@ -25,6 +25,11 @@ class AlgorithmAbilities(NamedTuple):
         return cls(budget, protocol, *_methods(algorithm, ("review", "monitor")))
 
 
+def default_budget_of(algorithm: object, environment: object) -> Any:
+    """An environment's comes first, and puts all algorithms on one footing."""
+    return getattr(environment, "default_budget", None) or AlgorithmAbilities.of(algorithm).default_budget
+
+
 class AgentAbilities(NamedTuple):
     set_episode_mode: Callable[[int], None] | None
     greedy: Callable[[Any], int] | None

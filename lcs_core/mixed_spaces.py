@@ -17,22 +17,29 @@ ANY_INPUT = "anything"
 
 
 class Column(NamedTuple):
-    """A number, whose `low` and `high` an agent sees as 0 and 1; or a category, which it sees as its place from 0."""
+    """A number, whose `low` and `high` an agent sees as 0 and 1; or a category, which it sees as its place from 0.
+
+    The numbers `between` the two, if there are any, are seen at even distances.
+    """
 
     name: str
     low: float = 0.0
     high: float = 1.0
     categories: tuple[str, ...] = ()
+    between: tuple[float, ...] = ()
 
     def text(self, value: float) -> str:
-        """What an agent sees, in the column's own words or units, to a thousandth of its range."""
+        """What an agent sees, in the column's own words or units, to a thousandth of the gap between two marks."""
         if math.isnan(value):
             return "missing"
         if self.categories:
             return self.categories[int(value)]
-        span = self.high - self.low
+        marks = (self.low, *self.between, self.high)
+        place = float(value) * (len(marks) - 1)
+        piece = min(int(place), len(marks) - 2)
+        span = marks[piece + 1] - marks[piece]
         decimals = 3 - math.floor(math.log10(span)) if span else 12
-        return f"{round(self.low + float(value) * span, decimals) + 0.0:.12g}"
+        return f"{round(marks[piece] + (place - piece) * span, decimals) + 0.0:.12g}"
 
     def condition(self, low: float, high: float) -> str:
         """Values beyond the range are clipped to it, so an interval that reaches one end is open there."""

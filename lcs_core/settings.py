@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from .abilities import AlgorithmAbilities
+from .abilities import default_budget_of
 from .errors import ParameterError
 from .limits import MAX_CURVE_POINTS, MAX_EPISODES, MAX_POPULATIONS, MAX_STEPS
 from .parameters import Parameters, parameter
@@ -25,9 +25,9 @@ class Budget(Parameters):
     steps: int | None = parameter(None, "End after this many steps", low=1, high=MAX_STEPS)
     max_episode_steps: int = parameter(10_000, "Truncate an episode after this many steps", low=1, high=MAX_STEPS)
 
-    def for_algorithm(self, algorithm: object) -> "Budget":
-        """This budget, with the algorithm's `default_budget` filled in if neither limit is set."""
-        return self.or_default(AlgorithmAbilities.of(algorithm).default_budget)
+    def for_algorithm(self, algorithm: object, environment: object = None) -> "Budget":
+        """This budget or, if neither limit is set, the `default_budget` of the environment, or else the algorithm."""
+        return self.or_default(default_budget_of(algorithm, environment))
 
     def or_default(self, default: "Budget | None") -> "Budget":
         """This budget or, if neither limit is set, one with the limits of `default` (10,000 episodes for None)."""

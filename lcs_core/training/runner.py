@@ -72,7 +72,7 @@ class Training:
     ) -> None:
         check_arguments(algorithm, environment, budget, record)
         self._algorithm, self._seed = algorithm, SEED.coerce(seed)
-        self._budget, self._record = (budget or _BUDGET).for_algorithm(algorithm), record or _RECORD
+        self._budget, self._record = (budget or _BUDGET).for_algorithm(algorithm, environment), record or _RECORD
         self._protocol = protocol = protocol_for(algorithm, protocol)
         self._of_algorithm = AlgorithmAbilities.of(algorithm)
         check_curves(self._record, self._budget, protocol, self._of_algorithm.monitor is not None)

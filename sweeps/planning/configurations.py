@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 
 from lcs_core import AlternateProtocol, Budget, ContinuousProtocol, InputError, Parameters, Spaces
-from lcs_core.abilities import AgentAbilities, AlgorithmAbilities
+from lcs_core.abilities import AgentAbilities, AlgorithmAbilities, default_budget_of
 from lcs_core.adapters.python_agent import check_exploits
 from lcs_core.envs.task import as_seen_by
 from lcs_core.errors import ParameterError
@@ -59,11 +59,12 @@ class Configurations:
                 self._warnings |= dict.fromkeys(_review(algorithm, env))
                 about = (algorithm.option, env.option, algorithm.declarations.json, env.declarations.json)
                 abilities = AlgorithmAbilities.of(algorithm.instance)
+                default_budget = default_budget_of(algorithm.instance, env.instance)
                 for protocol, text in protocols_for(shared or protocol_for(algorithm.instance)).items():
                     self.protocols.add(type(protocol))
                     if isinstance(protocol, ExploitingProtocol) and not algorithm.component.is_built_in:
                         self._try_exploiting(algorithm, env, protocol, is_shared=bool(shared))
-                    for budget, record in recordings(abilities.default_budget, protocol, bool(abilities.monitor)):
+                    for budget, record in recordings(default_budget, protocol, bool(abilities.monitor)):
                         identity = config_id(algorithm.identity, env.identity, budget[1], record[1], text)
                         parts = (algorithm.json, env.json, budget[0], record[0])
                         yield Planned(identity, *parts, measure, seeds, *about, text)

@@ -63,7 +63,7 @@ class Trials:
             self._reviews.setdefault(warning, {})[env.component.label] = None
         if review := abilities.review_run:
             for budget in block.budgets:
-                for warning in review(algorithm.instance, budget.for_algorithm(algorithm.instance)):
+                for warning in review(algorithm.instance, budget.for_algorithm(algorithm.instance, env.instance)):
                     self._reviews.setdefault(warning, {})[env.component.label] = None
 
     def refuse_unrepeatable(self) -> None:

@@ -6,44 +6,52 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bytes, Floats, Ints
 from ...jit import compiled, kernel
 from ...mixed_spaces import Column
 from .dataset import Dataset
 
+SAMPLED_ROWS = 4_096
+"""The most training rows that are scored, and that tails and bins are found in."""
+
 _CELLS_AT_ONCE = 2**18
+_PIECES = 16
 
 
 @compiled
 class Coding(NamedTuple):
-    """A number is scaled to [0, 1] and clipped. A category that no training row has is missing."""
+    """A number is scaled to [0, 1] and clipped. A category that no training row has is missing.
 
-    low: Floats
-    span: Floats
-    categories: Floats  # the values that are categories, sorted, of one column after another
+    A column's marks are its categories, or else the numbers that are seen at even distances from 0 to 1.
+    """
+
+    marks: Floats  # sorted, of one column after another
     starts: Ints  # where each column's begin, and where the last one's end
+    is_category: Bytes
 
     def encode(self, values: Floats, observation: Floats) -> None:
         for column in range(len(values)):
-            value = values[column]
-            if math.isnan(value):
-                observation[column] = math.nan
-            elif self.starts[column] < self.starts[column + 1]:
-                observation[column] = self.place(column, value)
-            elif self.span[column] > 0:
-                observation[column] = min(max((value - self.low[column]) / self.span[column], 0.0), 1.0)
-            else:
-                observation[column] = 0.0
+            observation[column] = math.nan if math.isnan(values[column]) else self.seen(column, values[column])
 
-    def place(self, column: int, value: float) -> float:
+    def seen(self, column: int, value: float) -> float:
         first, last = self.starts[column], self.starts[column + 1] - 1
+        at = self.reaching(value, first, last)
+        if self.is_category[column]:
+            return float(at - first) if self.marks[at] == value else math.nan
+        if at == first:
+            return 0.0
+        share = min((value - self.marks[at - 1]) / (self.marks[at] - self.marks[at - 1]), 1.0)
+        return float((at - 1 - first + share) / (last - first))
+
+    def reaching(self, value: float, first: int, last: int) -> int:
+        """The first of these marks that is not below the value, or else the last."""
         while first < last:
             middle = (first + last) // 2
-            if self.categories[middle] < value:
+            if self.marks[middle] < value:
                 first = middle + 1
             else:
                 last = middle
-        return float(first - self.starts[column]) if self.categories[first] == value else math.nan
+        return first
 
 
 @kernel
@@ -55,8 +63,8 @@ def _encode_all(coding: Coding, values: Floats, observations: Floats) -> None:
 def encoded(coding: Coding, values: Any) -> Floats:
     """The observations for rows with the columns that the coding was learnt from."""
     values = np.require(values, np.float64, ("C", "W"))
-    if values.ndim != 2 or values.shape[1] != len(coding.low):
-        raise ValueError(f"Expected rows of {len(coding.low)} values, and got the shape {values.shape}")
+    if values.ndim != 2 or values.shape[1] != len(coding.is_category):
+        raise ValueError(f"Expected rows of {len(coding.is_category)} values, and got the shape {values.shape}")
     observations = np.empty(values.shape)
     _encode_all(coding, values, observations)
     return observations
@@ -66,6 +74,11 @@ def in_pieces(dataset: Dataset, rows: Ints) -> Iterator[Ints]:
     """These rows, in pieces whose values are cheap to copy."""
     step = max(_CELLS_AT_ONCE // dataset.values.shape[1], 1)
     return (rows[start : start + step] for start in range(0, len(rows), step))
+
+
+def sample_of(rows: Ints) -> Ints:
+    """At even distances."""
+    return rows[:: math.ceil(len(rows) / SAMPLED_ROWS)]
 
 
 def learn_coding(dataset: Dataset, rows: Ints) -> tuple[Coding, list[Column]]:
@@ -82,14 +95,30 @@ def learn_coding(dataset: Dataset, rows: Ints) -> tuple[Coding, list[Column]]:
             break
     low, high = np.nan_to_num(low), np.nan_to_num(high)
 
-    columns, categories = [], []
-    for position, name in enumerate(dataset.names):
-        found = [low[position], high[position]] if has_two[position] else []
+    columns, marks, sample = [], [], sample_of(rows)
+    for position, (name, *ends) in enumerate(zip(dataset.names, low.tolist(), high.tolist(), strict=True)):
+        found = ends if has_two[position] else []
         if position in dataset.categories and not found:
-            found = [value for value in np.unique(dataset.values[rows, position]).tolist() if not math.isnan(value)]
-        words = tuple(dataset.word(position, value) for value in found)
-        ends = (0.0, 1.0) if words else (float(low[position]), float(high[position]))
-        columns.append(Column(name, *ends, words))
-        categories += found
-    starts = np.cumsum([0, *(len(column.categories) for column in columns)], dtype=np.int64)
-    return Coding(low, high - low, np.array(categories, np.float64), starts), columns
+            found = _distinct(dataset.values[rows, position]).tolist()
+        if found:
+            columns.append(Column(name, categories=tuple(dataset.word(position, value) for value in found)))
+        else:
+            found = _marks_of_a_number(_distinct(np.append(dataset.values[sample, position], ends)))
+            columns.append(Column(name, found[0], found[-1], between=tuple(found[1:-1])))
+        marks.append(found)
+    starts = np.cumsum([0, *map(len, marks)], dtype=np.int64)
+    is_category = np.array([bool(column.categories) for column in columns], np.uint8)
+    return Coding(np.concatenate(marks, dtype=np.float64), starts, is_category), columns
+
+
+def _distinct(values: Floats) -> Floats:
+    return np.unique(values[~np.isnan(values)])
+
+
+def _marks_of_a_number(distinct: Floats) -> list[float]:
+    """Its two ends; or its quantiles, if a long tail squeezes the middle four fifths into a quarter of the range."""
+    last = len(distinct) - 1
+    is_squeezed = distinct[last - last // 10] - distinct[last // 10] < (distinct[last] - distinct[0]) / 4
+    pieces = _PIECES if is_squeezed else 1
+    marks: list[float] = np.unique(distinct[np.arange(pieces + 1) * last // pieces]).tolist()
+    return marks

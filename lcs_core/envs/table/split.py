@@ -19,11 +19,8 @@ from ...result import Rule
 from ...spaces import FULL_REWARD, NO_ACTION
 from ..base import answers_of
 from ..binning import MixedTask
-from .coding import Coding, encoded, in_pieces, learn_coding
+from .coding import Coding, encoded, in_pieces, learn_coding, sample_of
 from .dataset import Dataset
-
-SAMPLED_ROWS = 4_096
-"""The most training rows that are scored, and that bins are cut by."""
 
 MAX_CONFUSED_CLASSES = 30
 
@@ -105,13 +102,8 @@ class Split(MixedTask):
         for piece in in_pieces(self.dataset, rows):
             yield encoded(self.coding, self.dataset.values[piece]), self.dataset.labels[piece]
 
-    @property
-    def _sample(self) -> Ints:
-        """Training rows at even distances."""
-        return self.training[:: math.ceil(len(self.training) / SAMPLED_ROWS)]
-
     def _typical_observations(self) -> Floats:
-        return encoded(self.coding, self.dataset.values[self._sample])
+        return encoded(self.coding, self.dataset.values[sample_of(self.training)])
 
     def _answers(self, policy_of: PolicyOf, rows: Ints) -> tuple[Ints, float]:
         """The class that is given for each row, and the share of rows for which the agent had none."""
@@ -120,8 +112,9 @@ class Split(MixedTask):
         return np.where(answers == NO_ACTION, self.majority_class, answers), float(np.mean(answers == NO_ACTION))
 
     def evaluate(self, policy_of: PolicyOf) -> dict[str, float]:
-        answers, _ = self._answers(policy_of, self._sample)
-        figures = {"training_accuracy": float(np.mean(answers == self.dataset.labels[self._sample]))}
+        sample = sample_of(self.training)
+        answers, _ = self._answers(policy_of, sample)
+        figures = {"training_accuracy": float(np.mean(answers == self.dataset.labels[sample]))}
         if len(self.test) == 0:
             return figures
         answers, unmatched = self._answers(policy_of, self.test)

@@ -57,6 +57,7 @@ class Table(MixedTask):
 
     name: ClassVar[str] = "table"
     revision: ClassVar[int] = 1
+    default_budget: ClassVar[Budget] = Budget(episodes=50_000)
     input_files: ClassVar[tuple[InputFile, ...]] = (
         InputFile("data", noun="table", read=read_table, suffixes=(".csv", ".tsv", ".txt", ".dat", ".data", ".arff")),
         InputFile("test_data", "test_path", "table", read_table),

@@ -54,6 +54,10 @@ def test_a_table_is_learnt_beyond_its_majority_class():
     assert result.metrics["test_accuracy"] > 0.9 > 0.6 > result.references["majority_accuracy"]
 
 
+def test_the_tables_budget_holds_unless_one_is_set():
+    assert [run(QLearning(), table_of(), budget).episodes for budget in (None, BUDGET)] == [50_000, 600]
+
+
 def test_the_first_seeds_keep_their_rules_in_the_tables_own_words():
     first, later = (run(QLearning(), table_of(), BUDGET, seed).rules for seed in (9, 10))
     assert not later
