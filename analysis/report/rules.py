@@ -68,7 +68,8 @@ def rules_table(rules: pd.DataFrame, name: str, run: str) -> Table:
     alike = rules.assign(copies=numbers.get("numerosity", 1)).groupby(parts, dropna=False, sort=False)
     merged = alike[details].mean().assign(copies=alike["copies"].sum(), strength=alike["strength"].sum(min_count=1))
     by_fitness = "fitness" in details
-    top = merged.sort_values("fitness" if by_fitness else "strength", ascending=False, kind="stable")[:_SHOWN]
+    keys = ["fitness", "copies"] if by_fitness else ["strength"]
+    top = merged.sort_values(keys, ascending=False, kind="stable")[:_SHOWN]
     top = top.reset_index()
     columns = [words(part, top[part])._replace(role="code") for part in parts] + [words("copies", top["copies"])]
     if "strength" in numbers:
@@ -90,5 +91,7 @@ def _key(rules: pd.DataFrame) -> Iterator[str]:
         yield "An effect is the view that the rule expects next, where # means no change."
     if {"fitness", "error"} <= set(rules):
         yield "Strength is the payoff that a rule predicts. Error is how far off that is, and fitness how accurate."
+    if {"fitness", "error", "class"} <= set(rules):
+        yield "A rule with a strength near 0 says that its class is wrong."
     if {"quality", "reward"} <= set(rules):
         yield "Quality is how often the effect came true. Strength is quality times the predicted reward."
