@@ -12,7 +12,7 @@ from benchmarks import xcs_acs2_peers as peers
 from benchmarks.growth import peak_bytes
 from benchmarks.jobs import steps_of
 from benchmarks.timing import Job, interleave, print_table
-from lcs_core import ACS2, XCS, Budget, Environment, GridWorld, Multiplexer, Record, run
+from lcs_core import ACS2, XCS, Budget, ContinuousProtocol, Environment, GridWorld, Multiplexer, Record, run
 
 sys.path.append(str(Path(__file__).parents[1] / "examples" / "xcs"))
 
@@ -65,6 +65,20 @@ def beside_peers(xcspp: str | None, pyalcs: str | None, rounds: int) -> None:
             print(f"\nSkipped {skipped}.")
 
 
+def beside_butz(binaries: list[str], rounds: int) -> None:
+    """His program walks at random with the exploration bias, and measures nothing on the way."""
+    rows, budget = [], Budget(steps=peers.BUTZ_STEPS)
+    record = Record(step_bin=peers.BUTZ_STEPS, greedy=False)
+    for (task, generalization), binary in zip(
+        {"Maze4, no GA": False, "Maze4, GA": True}.items(), binaries, strict=True
+    ):
+        acs2 = ACS2(epsilon=1, exploration_bias=0.5, equal_children="one", generalization=generalization)
+        with tempfile.TemporaryDirectory() as folder:
+            ours = steps_of(acs2, MAZE4, budget, 10, record, ContinuousProtocol())
+            rows += side_by_side(task, {"ACS2": ours, "Butz's C++": peers.butz(binary, MAZE4, folder)}, rounds)
+    print_table("Beside Butz's ACS2", ("Task", "Program", "µs per step", "Times ours"), rows)
+
+
 def growth(cases: dict[str, tuple[XCS | ACS2, Environment]], budget: Budget, rounds: int) -> list[tuple[str, ...]]:
     """Knowledge is measured at the end alone, since its cost grows with the map."""
     record, rows = Record(step_bin=budget.steps, greedy=False), []
@@ -93,6 +107,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--xcspp", metavar="PATH", type=Path, help="the program `xcs` of m4saka/xcspp, built with -O3")
     parser.add_argument("--pyalcs", metavar="PATH", type=Path, help="a clone of ParrotPrediction/pyalcs")
+    parser.add_argument(
+        "--butz", metavar="PATH", type=Path, nargs=2, help="Butz's ACS2 in C++, without and with its GA, built with -O3"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     xcspp, pyalcs = (str(path.resolve()) if path else None for path in (arguments.xcspp, arguments.pyalcs))
@@ -103,6 +120,8 @@ def main() -> None:
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     beside_peers(xcspp, pyalcs, arguments.rounds)
+    if arguments.butz:
+        beside_butz([str(path.resolve()) for path in arguments.butz], arguments.rounds)
     as_they_grow(arguments.rounds)
 
 

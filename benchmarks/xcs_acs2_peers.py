@@ -63,6 +63,20 @@ def xcspp(binary: str, xcs: XCS, task: GridWorld | Multiplexer, budget: Budget, 
     return job
 
 
+BUTZ_STEPS = 30_000
+
+
+def butz(binary: str, world: GridWorld, folder: str) -> Job:
+    """One random walk. Its settings are compiled in: its defaults, with one run and no test of the model."""
+    Path(folder, "map.txt").write_text("\n".join(world.layout.rows).replace(".", "*") + "\n\n", encoding="utf-8")
+
+    def job(number: int) -> float:
+        subprocess.run([binary, "map.txt"], cwd=folder, capture_output=True, check=True)
+        return BUTZ_STEPS
+
+    return job
+
+
 class _Maze:
     """A map as pyalcs wants it, from tables, so that the time is the learner's."""
 
