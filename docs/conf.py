@@ -121,7 +121,8 @@ def complete_docstring(app, what, name, value, options, lines):
 
 def skip_member(app, what, name, value, skip, options):
     is_tuple_field = (value.__doc__ or "").startswith("Alias for field")  # the class's docstring describes those
-    return True if name in ENGINE_ONLY or is_tuple_field or value is Parameters.idle else None
+    is_scikit_learns = str(getattr(value, "__module__", "")).startswith("sklearn.")  # it links to their site
+    return True if name in ENGINE_ONLY or is_tuple_field or is_scikit_learns or value is Parameters.idle else None
 
 
 def write_index(app, error):

@@ -1,18 +1,18 @@
-"""The manual's scripts for Ray across hosts, as they stand there."""
+"""The examples' scripts for Ray across hosts."""
 
 import shutil
 import signal
 
 import pytest
 
-from support.docs import write_files
 from support.sandbox.gate import Gate
 from support.sweeps import ROOT, assert_same_results
 
 
 @pytest.fixture(autouse=True)
 def _recipes(sandbox):
-    write_files(ROOT / "docs/clusters.md", sandbox.shared)
+    for script in (ROOT / "examples/cluster").glob("*.sh"):
+        shutil.copy(script, sandbox.shared)
 
 
 def test_a_cluster_started_by_hand_gives_a_serial_sweeps_bits_and_ends_whole(sandbox):
