@@ -172,8 +172,7 @@ claims:
     env: maze4
     env.irrelevant_bits: 0
     metric: peak_classifiers
-    note: >-
-      The mean of the curves does peak higher, since its runs peak at the same time. The paper may have seen that.
+    note: The mean of the curves does peak higher, and the paper may have seen that.
   generalization_time:
     says: "Maze4: steps that generalization adds to full knowledge"
     source: Gérard and Sigaud, section 5.2

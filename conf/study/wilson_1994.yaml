@@ -25,7 +25,7 @@ claims:
     env: woods1
     exact: random_steps
     value: 27
-    note: Ours is an exact solution. The paper does not say how its figure was found, and no cause is known.
+    note: Ours is an exact solution, and not a sample. No cause is known.
   woods7_shortest:
     says: "Woods7: shortest path"
     source: Wilson, section 3
@@ -38,7 +38,7 @@ claims:
     env: woods7
     exact: random_steps
     value: 41
-    note: Ours is an exact solution. The paper does not say how its figure was found, and no cause is known.
+    note: Ours is an exact solution, and not a sample. No cause is known.
   woods7_memoryless:
     says: "Woods7: best policy without memory (Littman)"
     source: Wilson, section 3
