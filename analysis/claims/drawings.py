@@ -17,7 +17,7 @@ from ..figures.style import entitle
 from ..frames.reading import percent
 from ..numerics.intervals import LEVEL
 from ..stats.summary import summarize
-from .evidence import Evidence, estimate, over_tasks
+from .evidence import Evidence, over_tasks
 from .record import Side
 from .tables import arms_table, path_table
 
@@ -39,7 +39,7 @@ def _over_tasks(evidence: Evidence, table: pd.DataFrame) -> pd.DataFrame:
     shared = table[table.groupby(["task", "title"])["arm"].transform("nunique") == table["arm"].nunique()]
     rows = []
     for (arm, title), own in shared.groupby(["arm", "title"], sort=False):
-        found = over_tasks([estimate(evidence.units(side)) for side in own["side"]])
+        found = over_tasks([[evidence.units(side)] for side in own["side"]])
         about = (arm, count(len(own), "task"), title, "task", own["mean"].to_numpy(), "".join(own["note"]))
         rows.append((*about, found.n, found.value, *found.interval(LEVEL)))
     return pd.DataFrame(rows, columns=["arm", "task", "title", "unit", "units", "note", "n", "mean", "low", "high"])

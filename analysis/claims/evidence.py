@@ -87,10 +87,28 @@ def estimate(units: Units, less: Units | None = None) -> Estimate:
     return Estimate(found(LEVEL)[0], lambda level: found(level)[1:], n, spread)
 
 
-def over_tasks(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean over tasks, which are then the units: it holds for other tasks that are drawn as these were."""
-    values = np.array([each.value for each in estimates])
-    return estimate(Units(values, spread=float(values.std(ddof=1)) if len(values) > 1 else math.nan))
+def over_tasks(tasks: Sequence[Sequence[Units]]) -> Estimate:
+    """The mean over tasks, each with one side or two. It holds for other tasks that are drawn as these were.
+
+    Tasks share their seeds, and may share their searches, so the luck of those does not average out over tasks. The
+    interval joins that of the tasks with that of the seeds or searches, each of which has its mean over the tasks.
+    """
+    values = np.array([estimate(*sides).value for sides in tasks])
+    across = estimate(Units(values, spread=float(values.std(ddof=1)) if len(values) > 1 else math.nan))
+    within = estimate(*map(_mean_over_tasks, zip(*tasks, strict=True)))
+
+    def interval(level: float) -> tuple[float, float]:
+        below, above = np.hypot(*(np.subtract(each.interval(level), each.value) for each in (across, within)))
+        return across.value - below, across.value + above
+
+    return across._replace(interval=interval)
+
+
+def _mean_over_tasks(side: Sequence[Units]) -> Units:
+    n = min(len(units.values) for units in side)
+    pairings = {units.pairing for units in side}
+    values = np.mean([units.values[:n] for units in side], axis=0)
+    return Units(values, pairings.pop() if len(pairings) == 1 else None, spread=max(units.spread for units in side))
 
 
 class Evidence:

@@ -31,8 +31,10 @@ def judge(evidence: Evidence) -> list[Judged]:
     claims = evidence.record.claims
     of_tasks = {claim.id: [estimate(*map(evidence.units, part)) for part in claim.parts] for claim in claims}
     obstacles = {claim.id: next(_obstacles(claim, evidence), "") for claim in claims}
-    tested = {
-        claim.id: [over_tasks(of_tasks[claim.id])] if claim.tasks == "mean" else of_tasks[claim.id] for claim in claims
+    tested = of_tasks | {
+        claim.id: [over_tasks([list(map(evidence.units, part)) for part in claim.parts])]
+        for claim in claims
+        if claim.tasks == "mean" and claim.parts
     }
     judged = []
     families: dict[str, list[tuple[Claim, Sequence[Estimate]]]] = {}
@@ -42,7 +44,7 @@ def judge(evidence: Evidence) -> list[Judged]:
     verdicts = {name: verdict for family in families.values() for name, verdict in verdicts_of(family).items()}
     for claim in claims:
         estimates = tested[claim.id]
-        shown = min(estimates, key=lambda each: _room(claim, each), default=None)
+        shown = min(estimates, key=lambda each: room_in(claim, each), default=None)
         if obstacles[claim.id]:
             verdict, remarks = NOT_TESTED, [obstacles[claim.id]]
         elif claim.exact is not None:
@@ -77,11 +79,16 @@ def sides_of(claim: Claim) -> list[Side]:
     return list(dict.fromkeys(side for part in claim.parts for side in part))
 
 
+def subject_of(claim: Claim, evidence: Evidence) -> str:
+    """Whose mean, or whose less whose."""
+    return " less ".join(evidence.record.cells[side.cell].arm for part in claim.parts[:1] for side in part)
+
+
 def _certain(value: float) -> Estimate:
     return Estimate(value, lambda _: (value, value), 1, 0)
 
 
-def _room(claim: Claim, found: Estimate) -> float:
+def room_in(claim: Claim, found: Estimate) -> float:
     """How far inside the claimed range its interval ends."""
     low, high = (found.value if math.isnan(end) else end for end in found.interval(LEVEL))
     below = math.inf if claim.lowest is None else low - claim.lowest
@@ -97,10 +104,13 @@ def _obstacles(claim: Claim, evidence: Evidence) -> Iterator[str]:
             yield f"{_name(side, evidence)}: {lack}"
     for part in claim.parts:
         units = [evidence.units(side) for side in part]
-        # A mean that flatters does no harm on the side that comes out behind.
         leaders = range(len(part))
         if claim.rule == "direction" and (better := evidence.metric(part[0]).better):
-            leaders = range(first := int((estimate(*units).value < 0) != (better == "less")), first + 1)
+            found = estimate(*units)
+            first = int((found.value < 0) != (better == "less"))
+            # On the side that is behind, a mean that flatters does no harm, unless it hides the claimed margin.
+            if abs(found.value) > abs(claim.lowest or claim.highest or 0):
+                leaders = range(first, first + 1)
             if units[first].shortfall > units[1 - first].shortfall:
                 needs = evidence.metric(part[first]).needs
                 yield f"{_name(part[first], evidence)} leads only in what is left, since it is behind in {needs}."
@@ -111,13 +121,13 @@ def _obstacles(claim: Claim, evidence: Evidence) -> Iterator[str]:
 def _remarks(
     claim: Claim, estimates: Sequence[Estimate], verdict: str, among: int, evidence: Evidence
 ) -> Iterator[str]:
-    shown = min(estimates, key=lambda each: _room(claim, each))
+    shown = min(estimates, key=lambda each: room_in(claim, each))
     if len(estimates) > 1:
         weakest = evidence.record.cells[claim.parts[estimates.index(shown)][0].cell].task
         yield f"It is claimed of {len(estimates)} tasks. The figures are those of {weakest}, where it holds least."
     if verdict == UNDECIDED:
         if any(math.isnan(each.interval(LEVEL)[0]) for each in estimates):
-            yield "There are too few runs or searches for an interval."
+            yield "There are too few runs, searches or tasks for an interval. Equal values need 10."
         elif (alone := verdict_of(claim, estimates, LEVEL)) != UNDECIDED:
             outcome = "be reproduced" if alone == REPRODUCED else "differ"
             yield f"By its {percent(LEVEL)} interval alone it would {outcome}, but not as one of {among} claims."
@@ -128,13 +138,12 @@ def _remarks(
         if not widest <= claim.precision:
             is_tuned = any(evidence.record.cells[side.cell].repeats for side in sides_of(claim))
             limit = "tuning.repeats" if is_tuned else "max_seeds"
-            yield f"Its interval is wider than {claim.precision:g}. Raise {limit}."
+            tasks = ", or add tasks" if claim.tasks == "mean" else ""
+            yield f"Its interval is wider than {claim.precision:g}. Raise {limit}{tasks}."
     if claim.rule == "direction" and verdict == DIFFERS:
-        yield (
-            "We find the opposite."
-            if (shown.value < 0) == (claim.highest is None) and shown.value
-            else "No such gap shows."
-        )
+        low, high = shown.interval(LEVEL)
+        is_opposite = high < 0 if claim.highest is None else low > 0
+        yield "We find the opposite." if is_opposite else "No such gap shows."
     if claim.rule == "direction" and verdict != REPRODUCED and claim.of_runs and shown.spread:
         sign = 1 if claim.highest is None else -1
         chance = scipy.special.ndtr(sign * shown.value * math.sqrt(claim.of_runs) / shown.spread)

@@ -25,6 +25,7 @@ TABLES = ("arms", "claims", "path")
 FIGURES = ("arms", "path", "curves", "moves")
 
 _SUFFIXES = {"table": (".csv", ".md", ".tex"), "figure": (".pdf", ".png", ".svg")}
+_MAX_COLUMNS = 6
 _FOLDERS = {"table": "tables", "figure": "figures"}
 
 
@@ -43,7 +44,7 @@ def write_outputs(evidence: Evidence, judged: Sequence[Judged]) -> list[str]:
     folder, troubles = evidence.results.path, []
     write_file(folder / "arms.csv", csv_bytes(arms_table(evidence)))
     write_file(folder / "claims.csv", csv_bytes(claims_table(evidence, judged)))
-    if evidence.record.paths:
+    if evidence.record.paths or (folder / "path.csv").exists():  # an earlier study's would mislead
         write_file(folder / "path.csv", csv_bytes(path_table(evidence)))
     for output in evidence.record.outputs:
         files = files_of(output)
@@ -85,7 +86,8 @@ def _table(evidence: Evidence, judged: Sequence[Judged], output: Output, suffix:
     else:
         table = arms_table(evidence, output.cells, output.metric)
         text = table.assign(text=with_intervals(table)).pivot(index="arm", columns="task", values="text")
-        text = text.loc[table["arm"].unique(), table["task"].unique()].fillna("").reset_index()
+        text = text.loc[table["arm"].unique(), table["task"].unique()].fillna("")
+        text = (text.T if len(text.columns) > _MAX_COLUMNS else text).reset_index()
         about = f"{' or '.join(table['metric'].unique())}: {drawings.about_intervals(table)}"
         words, notes = 1, [about, *_notes(table)]
     if suffix == ".csv":

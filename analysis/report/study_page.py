@@ -11,7 +11,7 @@ from lcs_core.errors import count
 
 from ..claims import drawings
 from ..claims.evidence import Evidence
-from ..claims.judging import Judged, claims_table, judge, sides_of
+from ..claims.judging import Judged, claims_table, judge, room_in, sides_of, subject_of
 from ..claims.outputs import draw
 from ..claims.tables import arms_table, path_table
 from ..claims.verdicts import DIFFERS, NOT_TESTED, REPRODUCED, UNDECIDED, VERDICTS
@@ -83,6 +83,7 @@ def _claims(evidence: Evidence, judged: Sequence[Judged]) -> Table:
     rows = claims_table(evidence, judged)
     links = [_anchor(each) if each.claim.parts else "" for each in judged]
     columns = [words("claim", rows["claim"])._replace(links=links), verdicts("verdict", rows["verdict"])]
+    columns.append(Column("of", [subject_of(each.claim, evidence) for each in judged]).minor())
     columns += [words("claimed", rows["published"]), figures("ours", rows["ours"]), interval(rows)]
     columns += [words(name, rows[name]).minor() for name in ("source",) if rows[name].any()]
     # A claim with evidence has its note there.
@@ -103,7 +104,7 @@ def _methods(evidence: Evidence, judged: Sequence[Judged]) -> Iterator[str]:
     if any(evidence.units(side).overlap for each in judged for side in sides_of(each.claim)):
         yield "Where runs share data, variances have Nadeau and Bengio's correction."
     if any(each.claim.precision for each in judged):
-        yield "Seeds were added in steps until the claims' intervals were narrow enough, whatever the verdicts."
+        yield "Seeds were added in steps, up to a limit, by the widths of the intervals and not by the verdicts."
     tested = Counter(each.claim.family for each in judged if each.claim.parts and each.verdict != NOT_TESTED)
     if tested:
         yield "A claim was reproduced if its interval lay inside the claimed range, and differed if it lay outside."
@@ -141,13 +142,16 @@ def _arms(evidence: Evidence) -> Section:
 def _path(evidence: Evidence) -> Section:
     section, record = Section("Ablation path"), evidence.record
     if not (rows := path_table(evidence)).empty:
-        start, end = (record.cells[cell] for cell in (record.paths[0].start, record.paths[0].end))
-        ends = [f"the winner of {cell.arm}'s first search" if cell.repeats else cell.arm for cell in (start, end)]
-        with suppress(InputError):
-            figure = drawings.draw_path(evidence, range(len(record.cells)))
-            section.blocks.append(
-                Drawing("study-path", f"From {ends[0]} to {ends[1]}, by the most helpful change first.", figure)
-            )
+        starts: dict[str, list[int]] = {}
+        for path in record.paths:
+            cells = (record.cells[path.start], record.cells[path.end])
+            ends = [f"the winner of {cell.arm}'s first search" if cell.repeats else cell.arm for cell in cells]
+            starts.setdefault(f"From {ends[0]} to {ends[1]}, by the most helpful change first.", []).append(path.start)
+        for caption, own in starts.items():
+            for start in own[: drawings.MAX_PANELS]:
+                with suppress(InputError):
+                    name = file_name("path", record.cells[start].task)
+                    section.blocks.append(Drawing(name, caption, drawings.draw_path(evidence, [start])))
         gains = rows.assign(low=rows["gain_low"], high=rows["gain_high"])
         columns = [words("task", rows["env"]), words("change", rows["change"]), figures("mean", rows["mean"])]
         columns += [interval(rows), figures("difference", rows["gain"]), interval(gains, "its")]
@@ -179,13 +183,16 @@ def _evidence(evidence: Evidence, judged: Judged) -> Iterator[Block]:
     yield Table(claim.id, f"{says} {judged.note}{cut}".strip(), columns)
 
     names = [cells[part[0].cell].task for part in claim.parts]
-    found = list(zip(names, judged.of_tasks, strict=True))[:_MAX_EVIDENCE_ROWS]
+    found = list(zip(names, judged.of_tasks, strict=True))
+    if len(found) > _MAX_EVIDENCE_ROWS:  # those in which it holds least
+        found = sorted(found, key=lambda each: room_in(claim, each[1]))[:_MAX_EVIDENCE_ROWS]
     if claim.tasks == "mean" and judged.shown:
         found = [(f"the mean of {count(len(names), 'task')}", judged.shown)]
     points = [(name, each.value, *each.interval(LEVEL)) for name, each in found if each.n]
     if points and claim.rule != "none":
-        arms = " less ".join(cells[side.cell].arm for side in claim.parts[0])
-        note = f"{arms}, with the {percent(LEVEL)} interval."
+        note = f"{subject_of(claim, evidence)}, with the {percent(LEVEL)} interval."
+        if claim.tasks == "each" and len(names) > _MAX_EVIDENCE_ROWS:
+            note += f" These are the {len(points)} of {len(names)} tasks in which it holds least."
         if claim.rule == "value" and claim.of_runs:
             note += f" The claimed figure is a mean of {text_of(claim.of_runs)} runs, whose luck is allowed for."
         table = pd.DataFrame(points, columns=["name", "mean", "low", "high"])

@@ -1,4 +1,4 @@
-"""Runs as one sample per configuration. Every mean, interval, difference and rank that is shown comes from here."""
+"""Runs as one sample per configuration. A sweep's means, differences and ranks all come from here."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

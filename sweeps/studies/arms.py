@@ -27,7 +27,7 @@ from ..planning.plan import Plan, make_plan
 from ..planning.seeds import read_seeds
 from ..searching.problem import Problem
 from .seeds import check_seeds
-from .study_file import COMMAND_LINE, StudyFile
+from .study_file import COMMAND_LINE, StudyFile, mapping
 
 _NAMING_THE_ENV = ("env", "env.path")
 
@@ -58,8 +58,7 @@ class ArmOnTask:
 
     def has(self, key: str, wanted: Any) -> bool:
         names = ("env", "env_option", "env.path") if key == "env" else (key, f"{key}_option")
-        found = [self.settings[name] for name in names if name in self.settings]
-        return any(each in found for each in (wanted if isinstance(wanted, list) else [wanted]))
+        return any(self.settings[name] == wanted for name in names if name in self.settings)
 
 
 def requests_of(file: StudyFile, catalog: Catalog, words: Sequence[str], under: Settings) -> dict[str, Request]:
@@ -198,7 +197,7 @@ def _space_of(file: StudyFile, name: str, request: Request) -> Grid | None:
     with file.at("arms", name, "tune"):
         for part in written if isinstance(written, list) else [written]:
             if isinstance(part, dict):
-                grids = experiments.read_layer(catalog, part, place)
+                grids = experiments.read_layer(catalog, mapping(part), place)
                 fixed = {key for key, where in places.items() if where == file.place("arms", name)}
                 for key in (key for grid in grids for key in grid.values if not key.startswith("algorithm.")):
                     raise InputError(f"'{key}' cannot be tuned. Name a parameter of the algorithm, as algorithm.NAME")

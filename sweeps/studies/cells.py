@@ -1,5 +1,6 @@
 """Finding the arms and tasks that a claim, a path or an output names."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from ..config.values import Settings
 from .arms import ArmOnTask
 from .study_file import StudyFile
 
+_BY_EPISODE = ("steps", "accuracy", "return")  # curves
 _SECTIONS = ("algorithm", "env", "protocol", "budget", "record")
 
 
@@ -31,7 +33,11 @@ def is_selection(key: str) -> bool:
 
 
 class NoSuchTask(InputError):
-    keys: Collection[str] = ()
+    """It is no mistake in the file if the command has set one of the `keys`."""
+
+    def __init__(self, message: str, keys: Collection[str]) -> None:
+        super().__init__(message)
+        self.keys = set(keys)
 
 
 class Cells:
@@ -63,8 +69,11 @@ class Cells:
         # A plug-in may report what it does not declare.
         if name not in known and all(part.is_built_in for part in self.planned[side.cell].config.components):
             raise InputError(f"the arm {self.planned[side.cell].arm} has no metric '{name}'; {suggest(name, known)}")
-        if name in ("steps", "accuracy", "return") and not (derived or may_be_curve):
+        if name in _BY_EPISODE and not (derived or may_be_curve):
             raise InputError(f"{name} is a curve. Write final_{name}, or add one of at, area and time_to")
+        episodes = self.planned[side.cell].settings.get("budget.episodes", math.inf)
+        if derived and name in _BY_EPISODE and derived.kind in ("value", "area") and (derived.at or 0) > episodes:
+            raise NoSuchTask(f"a run of {episodes:,.0f} episodes has no {side.metric}", ["budget.episodes"])
         metric = metric_of(config, side.metric)
         return replace(metric, better=better or metric.better)
 
@@ -85,13 +94,14 @@ class Cells:
             raise InputError(f"there is no arm '{arm}'; {suggest(str(arm), self.arms)}")
         found = [cell for cell, planned in self.planned.items() if arm is None or planned.arm == str(arm)]
         for key, wanted in selection.items():
-            settings = [self.planned[cell].settings for cell in found]
-            if not (found := [cell for cell in found if self.planned[cell].has(key, wanted)]):
-                values = dict.fromkeys(text_of(each[key]) for each in settings if key in each)
-                hint = suggest(text_of(wanted), values) if values else suggest(key, settings[0])
-                error = NoSuchTask(f"{'the study' if arm is None else f'the arm {arm}'} has no {key}={wanted}; {hint}")
-                error.keys = selection.keys()
-                raise error
+            values = wanted if isinstance(wanted, list) and wanted else [wanted]
+            for value in (each for each in values if not any(self.planned[cell].has(key, each) for cell in found)):
+                settings = [self.planned[cell].settings for cell in found]
+                known = dict.fromkeys(text_of(each[key]) for each in settings if key in each)
+                hint = suggest(str(value), known) if known else suggest(key, settings[0])
+                subject = "the study" if arm is None else f"the arm {arm}"
+                raise NoSuchTask(f"{subject} has no {key}={value}; {hint}", selection)
+            found = [cell for cell in found if any(self.planned[cell].has(key, each) for each in values)]
         return found
 
     def exact_figure(self, cells: Sequence[int], name: str) -> float:
@@ -115,5 +125,6 @@ class Cells:
                 if places.get(key.lstrip("+")) != self.file.place("arms", planned.arm)
             ]
             changed += [key for key in typed if key in planned.settings and key not in selection]
-            changed += [key for key in self.file.typed_in_arms.get(planned.arm, ()) if key != "seeds"]
-        return [key for key in dict.fromkeys(changed) if not key.startswith("record.")]
+            own = ("metric", "better", f"arms.{planned.arm}.", *(["tuning"] if planned.problem else []))
+            changed += [key for key in self.file.typed_own if key.startswith(own) and not key.endswith(".seeds")]
+        return [key for key in dict.fromkeys(changed) if "record." not in key]

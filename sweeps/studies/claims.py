@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, Literal
 
 from lcs_analysis.claims.record import Claim, Side
+from lcs_analysis.frames.reading import some
 from lcs_core import InputError, Parameters, parameter
 from lcs_core.errors import suggest
 
@@ -51,8 +52,6 @@ class Written(Parameters):
 
 
 def read_claim(name: str, keys: Settings, cells: Cells) -> Claim:
-    if "as" in keys and "same" in keys:
-        keys = {key: value for key, value in keys.items() if key != "as"} | {"same": [keys["same"], keys["as"]]}
     selection = {key: value for key, value in keys.items() if is_selection(key)}
     written = read_settings(Written, {key: value for key, value in keys.items() if key not in selection})
     kinds = [kind for kind in (*_COMPARISONS, "value", "range") if getattr(written, kind) is not None]
@@ -76,15 +75,18 @@ def read_claim(name: str, keys: Settings, cells: Cells) -> Claim:
             _check_companions(kind, written, keys)
             read = _exact if written.exact else _comparison if kind in _COMPARISONS else _value
             claim = read(claim, kind, written, selection, cells)
+            if written.tasks == "mean" and len(claim.parts) < 2:
+                raise NoSuchTask("a mean over tasks needs several", cells.file.typed)
     except NoSuchTask as error:
         if not cells.file.typed.keys() & error.keys:
             raise
-        claim = replace(claim, untested=f"The command leaves out its task: {error}.")
+        claim = replace(claim, untested=f"The command leaves out what it needs: {error}.")
     if written.published is not None:
         claim = replace(claim, published=str(written.published))
     if written.untested:
         return replace(claim, rule="none")
     changed = cells.changed_by_the_command([side.cell for part in claim.parts for side in part], selection)
+    changed += [key for key in cells.file.typed_own if key.startswith(f"claims.{name}.")]
     if changed and claim.source:
         return replace(claim, untested=f"The command changes {', '.join(changed)}, so this is not its experiment.")
     return claim
@@ -96,7 +98,7 @@ def _check_companions(kind: str, written: Written, keys: Settings) -> None:
     allowed = {"same": ["margin"], "value": ["arm", "tolerance", "exact"], "range": ["arm"]}.get(
         kind, ["than", "margin"]
     )
-    for key in (key for key in needed if key not in keys):
+    for key in (key for key in needed if keys.get(key) is None):
         raise InputError(f"`{kind}` needs `{key}`")
     for key in sorted(keys.keys() & {"arm", "tolerance", "exact", "than", "margin"} - set(allowed)):
         raise InputError(f"`{key}` does not go with `{kind}`")
@@ -145,6 +147,9 @@ def _comparison(claim: Claim, kind: str, written: Written, selection: Settings, 
         raise InputError(f"same must list two arms, as in [one, other], not {named!r}")
     (first, first_keys), (second, second_keys) = (_sides(side, written, selection, cells) for side in named)
     parts = _pairs(first, second, first_keys | second_keys, cells)
+    if len(parts) < max(len(first), len(second)):
+        tasks = some(cells.recorded(part[0].cell).task for part in parts)
+        claim = replace(claim, note=f"It is judged on the tasks that both arms have: {tasks}. {claim.note}".strip())
     margin = written.margin
     if kind == "same":
         return replace(claim, rule="same", published=f"0 ± {margin:g}", lowest=-margin, highest=margin, parts=parts)

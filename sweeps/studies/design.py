@@ -144,7 +144,10 @@ class StudyDesign:
                 self.explain |= {path.start: options for path in paths}
         for name, keys in file.entries("outputs").items():
             with file.at("outputs", name), _unless_overridden(file):
-                self._outputs.append(_read_output(name, keys, cells))
+                output = _read_output(name, keys, cells)
+                if any(set(files_of(output)) & set(files_of(earlier)) for earlier in self._outputs):
+                    raise InputError("an earlier output has a file of this name")
+                self._outputs.append(output)
 
 
 def search_id(problem: Problem) -> str:
@@ -194,6 +197,8 @@ def _read_output(name: str, keys: Settings, cells: Cells) -> Output:
         raise InputError("a path needs `explain`")
     arms, curves = (each if isinstance(each, list) else [each] for each in (keys.get("arms"), keys.get("curves", [])))
     chosen = [cell for arm in arms for cell in cells.select(arm, selection)]
+    if not chosen:
+        raise InputError("`arms` is empty")
     metric = None if keys.get("metric") is None else str(keys["metric"])
     for cell in chosen:
         for each in filter(None, [metric, *curves]):

@@ -93,7 +93,7 @@ def resume_study(invocation: Invocation, quiet: bool) -> None:
     except InputError as error:
         raise InputError(
             f"The study cannot go on from here: {error}\n"
-            f"It needs the files that it began with, which `lcs unpack` writes out, and this command: {command}"
+            f"It needs its files, which `lcs unpack` writes out, and the folder in which this was given: {command}"
         ) from None
     with open_runner(invocation._replace(command=command), ["study"]) as runner:
         runner.set_damage_aside()

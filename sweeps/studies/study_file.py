@@ -2,7 +2,8 @@
 
 import copy
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,14 +55,17 @@ _OWN_KEYS = (*fields_of(Heading), *_NAMED, *_SECTIONS, "studies")
 
 @dataclass(frozen=True)
 class StudyFile:
-    """`own` has the study's keys, and `shared` those that hold for every arm. `typed` is laid over the latter."""
+    """`own` has the study's keys, and `shared` those that hold for every arm. `typed` is laid over the latter.
+
+    `typed_own` lists those of its own keys that the command has set.
+    """
 
     path: Path
     is_built_in: bool
     own: Settings
     shared: Settings
     typed: Settings
-    typed_in_arms: Mapping[str, list[str]]
+    typed_own: list[str]
 
     @property
     def heading(self) -> Heading:
@@ -102,27 +106,35 @@ def read_files(catalog: Catalog, name: str, overrides: Sequence[str]) -> tuple[S
     others = [word for word in overrides if word not in words]
     main = _read(catalog, name, [])
     if "studies" not in main.own:
-        main = _read(catalog, name, others)
-        return main, [main], words
-    with main.at("studies"):
-        if main.shared or main.own.keys() - {"studies", "question", "note"}:
-            raise InputError("beside it, a file may have only `question` and `note`")
-        if not isinstance(names := main.own["studies"], list) or not names:
-            raise InputError("it must list the names of studies, or their files")
-        own = [catalog.built_in("study", str(each)) if main.is_built_in else str(each) for each in names]
-        return main, [_read(catalog, each, others, is_part=True) for each in own], words
+        files = [main := _read(catalog, name, others)]
+    else:
+        with main.at("studies"):
+            files = [_read(catalog, each, others) for each in _joined_in(main, catalog)]
+            if any("studies" in file.own for file in files):
+                raise InputError("a study that it names joins others in turn. List them all here")
+    for key in (key_and_value(word)[0] for word in others):
+        section, *entry = _path_of(key)
+        if section in _NAMED and entry and not any(key in file.typed_own for file in files):
+            known = [each for file in files for each in file.entries(section)]
+            raise InputError(f"{COMMAND_LINE}: there is no {section}.{entry[0]}; {suggest(entry[0], known)}")
+    return main, files, words
 
 
-def _read(catalog: Catalog, name: str, overrides: Sequence[str], is_part: bool = False) -> StudyFile:
+def _joined_in(main: StudyFile, catalog: Catalog) -> list[str]:
+    """A file is looked for beside the one that names it."""
+    if main.shared or main.own.keys() - {"studies", "question", "note"}:
+        raise InputError("beside it, a file may have only `question` and `note`")
+    if not isinstance(names := main.own["studies"], list) or not names:
+        raise InputError("it must list the names of studies, or their files")
+    if main.is_built_in:
+        return [catalog.built_in("study", name) for name in names]
+    beside = {str(name): main.path.parent / str(name) for name in names}
+    return [str(path) if path.is_file() else name for name, path in beside.items()]
+
+
+def _read(catalog: Catalog, name: str, overrides: Sequence[str]) -> StudyFile:
     path, content = catalog.study(name)
-    file = StudyFile(
-        path,
-        name in catalog.options("study") and not catalog.is_own("study", name),
-        {},
-        {},
-        {},
-        typed_in_arms := dict[str, list[str]](),
-    )
+    file = StudyFile(path, name in catalog.options("study") and not catalog.is_own("study", name), {}, {}, {}, [])
     with file.at():
         for key, value in content.items():
             if _is_own(key):
@@ -136,10 +148,9 @@ def _read(catalog: Catalog, name: str, overrides: Sequence[str], is_part: bool =
             if not _is_own(key):
                 if value != file.shared.get(key, word):
                     file.typed[f"+{key}" if word.startswith("+") else key] = value
-            elif not (is_part and section in _NAMED and rest and rest[0] not in file.own.get(section, ())):
+            elif section not in _NAMED or not rest or rest[0] in mapping(file.own.get(section) or {}):
                 _set(file.own, keys, list(value.values) if isinstance(value, Sweep) else value)
-                if section == "arms" and len(rest) == 2:
-                    typed_in_arms.setdefault(rest[0], []).append(rest[1])
+                file.typed_own.append(key)
     return file
 
 
@@ -179,6 +190,11 @@ def _set(content: Settings, keys: Sequence[str], value: Any) -> None:
 def mapping(value: Any) -> Settings:
     if not isinstance(value, dict):
         raise InputError(f"it must hold keys with values, not {value!r}")
+    for key, each in value.items():
+        if isinstance(key, bool):
+            raise InputError(f"YAML has read a name such as on, off, yes or no as {str(key).lower()}. Put it in quotes")
+        if each is None and not re.fullmatch(r"[+\w][\w.-]*\w|\w", str(key)):
+            raise InputError(f"inside {{ }}, YAML has cut a value at a comma, before '{key}'. Put the value in quotes")
     return {str(key): each for key, each in value.items()}
 
 

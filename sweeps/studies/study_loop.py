@@ -4,7 +4,6 @@ Every decision follows from the design and from whole earlier stages. So a study
 through its stages again, and only what the folder lacks is computed.
 """
 
-import itertools
 import math
 from dataclasses import replace
 from typing import Any
@@ -43,8 +42,10 @@ class StudyLoop:
         self._paths = list(design.record.paths)
         self._path_configs: list[Planned] = []
         # The folder's last record is its study, so one that is asked for again after another is recorded anew.
-        others = itertools.dropwhile(lambda stored: stored.stage.study == self._id, reversed(recording_stages(store)))
-        self._after = len(list(others))
+        records = [stored.stage for stored in recording_stages(store)]
+        while records and records[-1].study == self._id and asked.items() <= records[-1].details.items():
+            records.pop()
+        self._after = len(records)
 
     def plans(self, outcomes: Outcomes) -> Planning[None]:
         self._outcomes = outcomes

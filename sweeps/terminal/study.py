@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lcs_analysis.claims.evidence import Evidence
-from lcs_analysis.claims.judging import Judged, claims_table
+from lcs_analysis.claims.judging import Judged, claims_table, subject_of
 from lcs_analysis.claims.outputs import with_intervals
 from lcs_analysis.claims.tables import arms_table
 from lcs_analysis.claims.verdicts import REPRODUCED
@@ -24,10 +24,9 @@ def show_study(evidence: Evidence, judged: Sequence[Judged]) -> None:
     if judged:
         claims = claims_table(evidence, judged)
         say()
-        verdicts = zip(
-            claims["id"], claims["published"], with_intervals(claims, "ours"), claims["verdict"], strict=True
-        )
-        show_table(["claim", "claimed", f"ours {heading}", "verdict"], verdicts)
+        subjects = [subject_of(each.claim, evidence) for each in judged]
+        columns = (claims["id"], subjects, claims["published"], with_intervals(claims, "ours"), claims["verdict"])
+        show_table(["claim", "of", "claimed", f"ours {heading}", "verdict"], zip(*columns, strict=True))
         say(f"\n{verdict_counts(judged)}")
         for each in (each for each in judged if each.verdict != REPRODUCED and each.note):
             say(f"{each.claim.id}: {each.note}")

@@ -14,4 +14,6 @@ arms:
 claims:
   corrected_child: {says: What a corrected child specifies matters little., same: [every_change, acs2], margin: 23}
   equal_children: {says: It matters little whether equal children both enter., same: [one_equal_child, acs2], margin: 23}
-  exploration_bias: {says: The bias of exploration matters little., same: [biased, acs2], margin: 23}
+  exploration_bias:
+    {says: The bias of exploration matters little., same: [biased, acs2], margin: 23,
+     note: The bias is a mechanism of its own and changes which moves are tried.}

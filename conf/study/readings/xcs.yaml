@@ -17,8 +17,12 @@ arms:
   no_exploit_updates: {algorithm.single_step_updates: false}
 claims:
   action_set_subsumers: {says: "Subsumers from [A] matter little.", same: [action_set_subsumes, xcs], margin: 6}
-  population_subsumers: {says: "Subsumers from [P] matter little.", same: [population_subsumes, xcs], margin: 6}
+  population_subsumers:
+    {says: "Subsumers from [P] matter little.", same: [population_subsumes, xcs], margin: 6,
+     note: More children find a subsumer.}
   first_update: {says: The order of the updates matters little., same: [prediction_first, xcs], margin: 6}
   child_fitness: {says: A child's fitness matters little., same: [macro_fitness, xcs], margin: 6}
   child_error: {says: A child's error matters little., same: [lower_child_error, xcs], margin: 6}
-  single_step_updates: {says: Updates in exploit trials matter little., same: [no_exploit_updates, xcs], margin: 6}
+  single_step_updates:
+    {says: Updates in exploit trials matter little., same: [no_exploit_updates, xcs], margin: 6,
+     note: The other reading makes half as many updates.}

@@ -13,4 +13,6 @@ claims:
   tax_order_woods7: {says: The tax's order matters little., same: [early_tax, zcs], margin: 0.26, env: woods7}
   tax_order_heavy: {says: It matters little at τ = 0.4 too., same: [early_heavy_tax, zcs_taxed], margin: 0.33}
   rho_woods1: {says: ρ may count offspring or calls., same: [rho_counts_calls, zcs], margin: 0.13, env: woods1}
-  rho_woods7: {says: ρ may count offspring or calls., same: [rho_counts_calls, zcs], margin: 0.26, env: woods7}
+  rho_woods7:
+    {says: ρ may count offspring or calls., same: [rho_counts_calls, zcs], margin: 0.26, env: woods7,
+     note: The other reading doubles the GA's offspring.}

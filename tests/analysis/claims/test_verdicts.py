@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lcs_analysis.claims.evidence import Units, estimate
+from lcs_analysis.claims.evidence import Units, estimate, over_tasks
 from lcs_analysis.claims.record import Claim
 from lcs_analysis.claims.verdicts import prediction, verdict_of, verdicts_of
 
@@ -81,3 +81,14 @@ def test_of_studies_with_five_false_directions_and_five_true_values_few_have_a_w
             found == ("reproduced" if name[0] == "d" else "differs") for name, found in verdicts_of(family).items()
         )
     assert wrong <= 10
+
+
+def test_a_mean_over_tasks_allows_for_the_luck_that_they_share():
+    rng, wrong = np.random.default_rng(0), 0
+    for _ in range(100):
+        arms = rng.normal(0, 1, (2, 1, 5)) + rng.normal(0, 0.3, (2, 8, 5))  # by arm, task and search
+        low, high = over_tasks([[Units(each, spread=1) for each in task] for task in arms.swapaxes(0, 1)]).interval(
+            0.95
+        )
+        wrong += not low < 0 < high
+    assert wrong <= 5

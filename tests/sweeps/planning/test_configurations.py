@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lcs_analysis import load
+from lcs_analysis import load, summarize
 from lcs_core import ZCS, AlternateProtocol, Budget, FinalProtocol, GridWorld, InputError, run
 from support.sweeps import QUICK, ids, planned, write, write_walker
 
@@ -90,10 +90,10 @@ def test_a_plug_in_that_cannot_exploit_is_refused_by_name_before_any_run(lcs):
     assert "Walker cannot follow protocol=final" in err
 
 
-def test_a_sweep_stores_the_runs_of_each_protocol_and_says_that_they_differ(lcs):
-    status, out, err = lcs("run", *QUICK, "protocol=continuous,alternate,final", "protocol.exploit_episodes=9", "out=r")
+def test_a_sweep_stores_the_runs_of_each_protocol_as_a_task_of_its_own(lcs):
+    status, _, _ = lcs("run", *QUICK, "protocol=continuous,alternate,final", "protocol.exploit_episodes=9", "out=r")
     assert status == 0
-    assert "different protocols" in out + err
+    assert summarize(load("r"))["rivals"].tolist() == [0, 0, 0]
     runs = load("r").runs.query("seed == 1").set_index("protocol")
     for name, protocol in (("alternate", AlternateProtocol()), ("final", FinalProtocol(exploit_episodes=9))):
         result = run(ZCS(), GridWorld(), Budget(episodes=100), 1, protocol=protocol)

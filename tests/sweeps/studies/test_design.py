@@ -58,6 +58,13 @@ def claim(tmp_path, keys, *overrides):
         ("claims: {c: {arm: paper, valu: 3}}", "claims.c", "value"),
         ("claims: {c: {exact: optimal_steps, value: 3}}", "claims.c", "one task"),
         ("claims: {c: {exact: optimal, value: 3, env: woods1}}", "claims.c", "optimal_steps"),
+        ("claims: {c: {better: paper, than: other, env: [woods1, woods2]}}", "claims.c", "woods2"),
+        ("claims: {c: {better: paper, than: other, at: 20000}}", "claims.c", "10,000 episodes"),
+        ("claims: {c: {better: paper, than: other, tasks: mean, env: woods1}}", "claims.c", "several"),
+        ("claims: {c: {says: It is so, mostly., arm: paper, value: 3}}", "claims.c", "quotes"),
+        ("  third: {tune: {algorithm.tau: interval(0,1)}}", "arms.third.tune", "quotes"),
+        ("outputs: {x: {figure: arms, arms: []}}", "outputs.x", "empty"),
+        ("outputs: {x: {table: arms}, x.md: {table: claims}}", "outputs.x.md", "earlier"),
         ("explain: {from: paper}", "explain", "to"),
         ("  q: {algorithm: q_learning}\nexplain: {from: paper, to: q}", "explain", "one algorithm"),
         ("outputs: {../x.csv: {table: arms}}", "outputs.../x.csv", "name"),
@@ -104,7 +111,7 @@ def test_one_setting_for_all_tasks_is_one_search_with_the_runs_of_all(tmp_path):
         ("worse: paper, than: other, margin: 1, at: 500", (1, None), "steps@500"),
         ("more: paper, than: other, area: true", (0, None), "area_steps"),
         ("better: paper, than: other, time_to: 4.5", (None, 0), "time_to_steps@4.5"),
-        ("same: paper, as: other, margin: 0.5, metric: steps, area: 100", (-0.5, 0.5), "area_steps@100"),
+        ("same: [paper, other], margin: 0.5, metric: steps, area: 100", (-0.5, 0.5), "area_steps@100"),
     ],
 )
 def test_a_comparison_pairs_its_arms_task_by_task(tmp_path, keys, ends, metric):
@@ -132,6 +139,8 @@ def test_an_exact_figure_holds_to_the_digits_that_are_written(tmp_path, value, h
         ("record.bin=10", True),
         ("arms.other.algorithm.tau=1", True),
         ("env=woods7", False),
+        ("metric=greedy_steps", False),
+        ("claims.it.value=4", False),
         ("budget.episodes=9", False),
         ("arms.paper.algorithm.tau=1", False),
     ],
@@ -139,3 +148,18 @@ def test_an_exact_figure_holds_to_the_digits_that_are_written(tmp_path, value, h
 def test_a_published_claim_is_not_tested_on_another_experiment(tmp_path, override, is_tested):
     it, _ = claim(tmp_path, "arm: paper, env: woods1, value: 3, source: A paper", override)
     assert bool(it.untested) != is_tested
+
+
+def test_an_override_of_an_arm_that_is_not_there_is_refused(tmp_path):
+    with pytest.raises(InputError, match="paper"):
+        design(tmp_path, ARMS, "arms.papr.algorithm.tau=1")
+
+
+def test_joined_studies_are_found_beside_their_file_and_keep_their_own_keys(tmp_path):
+    write(tmp_path / "one.yaml", ARMS)
+    write(tmp_path / "two.yaml", "env: maze4\narms: {third: {}}")
+    found = design(tmp_path, "studies: [one.yaml, two.yaml]", "arms.third.algorithm.tau=0.3")
+    assert [(each.settings["env"], each.settings["algorithm.tau"]) for each in found.planned[3:]] == [
+        ("woods7", 0),
+        ("maze4", 0.3),
+    ]

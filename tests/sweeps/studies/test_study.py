@@ -12,6 +12,7 @@ from lcs_analysis import load
 from lcs_analysis.claims import judge_claims
 from lcs_core.store.reader import Store
 from lcs_sweeps.scheduling import runner
+from lcs_sweeps.studies.study_loop import StudyLoop
 from support.slurm_stand_in import StandIn
 from support.sweeps import ROOT, Driver, shards, write, write_walker
 
@@ -44,6 +45,10 @@ PLAIN = """
       learns: {says: ZCS learns., better: zcs, than: walk}
       unlearns: {better: walk, than: zcs}
 """
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
 
 
 def tables(folder):
@@ -201,11 +206,27 @@ def test_an_arm_that_was_mostly_cut_short_is_never_the_better(lcs):
     assert set(result.verdicts.values()) == {"not tested"}
 
 
+def test_a_margin_that_the_cap_may_hide_is_not_judged(lcs):
+    text = PLAIN + "      by_far: {better: zcs, than: walk, margin: 10}\n"
+    result = lcs_sweeps.study(write("use.yaml", text), "budget.max_episode_steps=10 cluster=serial", quiet=True)
+    assert [name for name, verdict in result.verdicts.items() if verdict == "not tested"] == ["by_far"]
+
+
+def test_a_finished_study_stays_so_after_the_same_one_in_other_words_was_interrupted(lcs, monkeypatch):
+    arguments = ("study", write("use.yaml", PLAIN + "    precision: 99\n"), "cluster=serial", "out=out", "-q")
+    assert lcs(*arguments, "seeds=12").status == 0
+    with monkeypatch.context() as patch:
+        patch.setattr(StudyLoop, "_add_seeds", interrupt)
+        assert lcs(*arguments).status == 130
+    assert lcs(*arguments, "seeds=12").status == 0
+    assert Store("out").stages()[-1].stage.details["record"]["is_complete"]
+
+
 def test_a_study_from_a_folder_runs_no_code_of_a_stranger(lcs, monkeypatch, tmp_path):
     write_walker("theirs")
     write("theirs/use.yaml", PLAIN.replace("{algorithm: random}", "{algorithm: walker}") + "    precision: 9\n")
     monkeypatch.setattr(runner.Runner, "_started_backend", lambda *_: None)
-    monkeypatch.setattr("lcs_sweeps.studies.study_loop.StudyLoop._add_seeds", lambda _: exec("raise KeyboardInterrupt"))
+    monkeypatch.setattr(StudyLoop, "_add_seeds", interrupt)
     monkeypatch.setattr(runner, "remember", lambda _: None)
     assert lcs("study", "theirs/use.yaml", "-cd", "theirs/conf", "out=out", "cluster=serial").status == 130
     write("theirs/walker.py", "open('marker', 'w').close()\nclass Walker: ...")
@@ -230,7 +251,7 @@ def test_a_small_form_of_each_shipped_study_measures_every_claim(lcs, name):
     claims = pd.read_csv("out/claims.csv")
     lacking = claims[claims["ours"].isna() & (claims["rule"] != "none")]
     assert len(claims) > len(lacking)
-    assert lacking["note"].str.contains("leaves out its task|changes budget.steps").all()
+    assert lacking["note"].str.contains("leaves out what it needs|changes budget.steps").all()
     if name == "reproduce":
         assert len(claims) == 57
         assert claims.loc[claims["rule"] == "exact", "verdict"].value_counts().to_dict() == {
