@@ -17,10 +17,18 @@ arms:
     algorithm.niche_deletion: within_niche
     tune: [search_zcs, {algorithm.rho_niche: "tag(log,interval(0.02,0.5))"}]
 claims:
-  proposed_woods1: {says: The proposed niche GA helps on Woods1., better: proposed, than: paper, env: woods1}
-  proposed_woods7: {says: The proposed niche GA helps on Woods7., better: proposed, than: paper, env: woods7}
-  proposed_maze4: {says: The proposed niche GA helps on Maze4., better: proposed, than: paper, env: maze4}
-  proposed_maze5: {says: The proposed niche GA helps on Maze5., better: proposed, than: paper, env: maze5}
+  proposed_woods1:
+    {says: The proposed niche GA helps on Woods1., better: proposed, than: paper, env: woods1,
+     note: General rules take over. The manual has the census.}
+  proposed_woods7:
+    {says: The proposed niche GA helps on Woods7., better: proposed, than: paper, env: woods7,
+     note: General rules take over. The manual has the census.}
+  proposed_maze4:
+    {says: The proposed niche GA helps on Maze4., better: proposed, than: paper, env: maze4,
+     note: General rules take over. The manual has the census.}
+  proposed_maze5:
+    {says: The proposed niche GA helps on Maze5., better: proposed, than: paper, env: maze5,
+     note: General rules take over. The manual has the census.}
   within_woods1: {says: Deleting within the niche helps on Woods1., better: within, than: paper, env: woods1}
   within_woods7: {says: Deleting within the niche helps on Woods7., better: within, than: paper, env: woods7}
   within_maze4: {says: Deleting within the niche helps on Maze4., better: within, than: paper, env: maze4}

@@ -3,12 +3,11 @@
 import functools
 import shlex
 from collections.abc import Callable, Mapping
-from types import SimpleNamespace
 from typing import Any
 
 import yaml
 
-from ..declarations import Declarations, Metric, declared_metrics_of, neutral_values_of, symbols_of
+from ..declarations import Declarations, Metric, declared_metrics_of, neutral_values_of, ranking_metric_of, symbols_of
 from ..parameters import fields_of
 from .schema import built_in_classes
 from .stages import Goal, Stage
@@ -47,11 +46,10 @@ def declarations_for(target: str, parameters: Mapping[str, Any]) -> Declarations
         return NOTHING
     if not hasattr(cls, "build"):  # an environment's `idle` may have to make a task
         return _of_class(cls, (), None)
-    # The class is not built, since a folder from another release may hold values that this one would refuse.
-    values = SimpleNamespace(**{**_of_class(cls, (), None).defaults, **parameters})
-    return _of_class(
-        cls, tuple(cls.idle(values)), cls.ranking_metric(values) if hasattr(cls, "ranking_metric") else None
-    )
+    # Its values are not checked, since a folder from another release may hold some that this one would refuse.
+    unchecked = object.__new__(cls)
+    vars(unchecked).update({**_of_class(cls, (), None).defaults, **parameters})
+    return _of_class(cls, tuple(unchecked.idle()), ranking_metric_of(unchecked))
 
 
 @functools.cache

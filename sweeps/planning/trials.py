@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import os
 import random
 import select
@@ -126,6 +127,7 @@ def _refuse_unrepeatable(envs: Iterable[Variant]) -> None:
         child = os.fork()
     if child == 0:
         try:
+            gc.freeze()  # the parent's garbage may need threads that a fork lacks
             for stream in (1, 2):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
             os.write(childs_end, bytes([next(index for index, env in enumerate(tried) if _differs(env))]))

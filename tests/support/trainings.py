@@ -1,4 +1,4 @@
-"""Every built-in algorithm, a small one in Python, and saved files taken apart."""
+"""Every built-in algorithm that can run in a maze, a small one in Python, and saved files taken apart."""
 
 import io
 import json
@@ -11,7 +11,7 @@ import pytest
 import lcs_core
 from lcs_core import YACS, ZCS
 
-_CLASSES = [getattr(lcs_core, name) for name in lcs_core.__all__]
+_CLASSES = [getattr(lcs_core, name) for name in lcs_core.__all__ if name != "UCS"]  # which needs labels
 _SMALL = {YACS: {"max_classifiers": 300, "max_situations": 100}}
 _BUILT_IN = {
     cls.name: cls(**_SMALL.get(cls, {})) for cls in _CLASSES if hasattr(cls, "revision") and hasattr(cls, "build")

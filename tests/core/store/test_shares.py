@@ -105,7 +105,7 @@ def test_a_stored_plan_is_computed_from_the_folder_alone_and_apart_from_the_othe
 def test_a_share_needs_no_ray_and_may_be_numbered_by_a_variable(monkeypatch):
     monkeypatch.setenv("TASK", "3")
     request = read_request(["share=${oc.env:TASK}/8"])
-    assert (request.share, request.cluster.kind in ("local", "remote")) == ((3, 8), False)
+    assert (request.share, request.cluster.kind) == ((3, 8), "local")
 
 
 @pytest.mark.parametrize("share", ["3", "9/8", "0/0", "-1/8", "/8", "0.5", "0/2,1/2", "1/2000000", "a/b"])

@@ -75,7 +75,7 @@ def test_killed_drivers_workers_and_nodes_change_no_bit(lcs, tmp_path, cluster):
 
     runs = load("o").runs
     assert set(runs.status) == {"ok"}
-    finite = ("algorithm.tau=0.05", "env=woods1", SWEEP[2], f"seeds={runs.seed.max() + 20}")
+    finite = (*SWEEP, f"seeds={runs.seed.max() + 5}")
     Driver(tmp_path, "run", *finite, *on(cluster), "out=o").finish()
     assert_same_results("o", sweep([*finite, "cluster=serial", "out=undisturbed"], quiet=True))
 
