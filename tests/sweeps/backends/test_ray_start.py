@@ -73,7 +73,9 @@ def test_the_stub_catches_a_request(tmp_path, stubbed):
 
 def test_embedded_ray_is_private_and_sigterm_ends_it_cleanly(tmp_path, stubbed):
     stubbed["RAY_ADDRESS"] = "127.0.0.1:1"  # a cluster that the user has elsewhere must not be joined
-    with Driver(tmp_path, "run", "budget.episodes=1000", "seeds=1000000", "out=o", env=stubbed) as driver:
+    with Driver(
+        tmp_path, "run", "budget.episodes=1000", "seeds=1000000", "cluster=ray", "out=o", env=stubbed
+    ) as driver:
         wait_for_ray(driver)
         driver.wait_for(lambda: shards(tmp_path / "o"))
         processes = descendants(driver.process.pid)

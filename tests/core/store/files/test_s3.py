@@ -135,3 +135,12 @@ def test_the_papers_are_reproduced_into_a_bucket(lcs, bucket):
     done = lcs("reproduce", "-q", "cluster=serial", "seeds=1", "budget.episodes=5", "budget.steps=50", f"out={bucket}")
     assert (done.status, list(Path().iterdir())) == (0, []), done.err
     assert {"claims.csv", "report.html"} <= set(open_files(bucket).names(""))
+
+
+@pytest.mark.slow
+def test_a_tuned_study_goes_into_a_bucket(lcs, bucket):
+    small = ("env=woods7", "seeds=2", "budget.episodes=20", "tuning.runs=20", "tuning.round_size=4", "tuning.repeats=1")
+    done = lcs("study", "discount", "-q", "cluster=serial", *small, f"out={bucket}")
+    assert (done.status, list(Path().iterdir())) == (0, []), done.err
+    assert {"arms.csv", "claims.csv", "report.html"} <= set(open_files(bucket).names(""))
+    assert "discount.tex" in open_files(bucket).names("tables")
