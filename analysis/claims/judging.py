@@ -149,7 +149,7 @@ def _remarks(
         chance = scipy.special.ndtr(sign * shown.value * math.sqrt(claim.of_runs) / shown.spread)
         yield f"Two means of {claim.of_runs} runs fall in the claimed order {chance:.0%} of the time."
     if bounded := [_name(side, evidence) for side in sides_of(claim) if evidence.units(side).is_bound]:
-        yield f"Truncation flatters the mean of {some(bounded)}."
+        yield f"Truncation may flatter the mean of {some(bounded)}."
 
 
 def _name(side: Side, evidence: Evidence) -> str:

@@ -60,7 +60,7 @@ def _figures(units: Units) -> dict[str, Any]:
     bound = (
         "It mostly did not solve the task."
         if not units.is_solved
-        else "Truncation flatters it."
+        else "Truncation may flatter it."
         if units.is_bound
         else ""
     )

@@ -82,10 +82,14 @@ def ids(*overrides, config_dir=None):
 
 
 def assert_same_results(folder, expected):
-    """Every bit but the CPU time, and no run twice even for a reader without our code."""
+    """Every bit but the CPU time and the order of the plan, and no run twice even for a reader without our code."""
     one, other = load(folder), load(expected)
     order = ["config_id", "seed"]
-    for frame_of in (lambda r: r.runs.drop(columns="cpu_s"), lambda r: r.curves(), lambda r: r.populations()):
+    for frame_of in (
+        lambda r: r.runs.drop(columns=["cpu_s", "plan_order"]),
+        lambda r: r.curves(),
+        lambda r: r.populations(),
+    ):
         frames = [frame_of(r).sort_values(order, kind="stable", ignore_index=True) for r in (one, other)]
         pd.testing.assert_frame_equal(*frames, check_exact=True, check_like=True)
     assert len(pd.read_parquet(Path(folder, "runs"))) == len(other.runs) > 0

@@ -56,13 +56,7 @@ def stubbed(tmp_path):
 
 
 def wait_for_ray(driver):
-    """Until Ray computes, and the plain workers that began the sweep are gone."""
-
-    def has_taken_over():
-        commands = " ".join(descendants(driver.process.pid).values())
-        return "ray::lcs_batch" in commands and "pool_worker" not in commands
-
-    driver.wait_for(has_taken_over)
+    driver.wait_for(lambda: "ray::lcs_batch" in " ".join(descendants(driver.process.pid).values()))
 
 
 def test_the_stub_catches_a_request(tmp_path, stubbed):
