@@ -16,8 +16,8 @@ def test_every_shipped_experiment_runs_without_a_warning(lcs, name):
 
 @pytest.mark.slow
 def test_every_shipped_algorithm_runs_on_every_kind_of_task(lcs):
-    done = lcs(
-        "run", "algorithm=glob(*)", "env=woods1,at_least", "seeds=1", "budget.steps=200", "cluster=serial", "out=o"
-    )
-    assert done.status == 0, done.err
+    brief = ("seeds=1", "budget.steps=200", "cluster=serial", "out=o")
+    for tasks in (("algorithm=glob(*,exclude=ucs)", "env=woods1,at_least"), ("algorithm=ucs", "env=parity,at_least")):
+        done = lcs("run", *tasks, *brief)
+        assert done.status == 0, done.err
     assert len(load("o").runs) == 2 * len(Catalog().options("algorithm"))
