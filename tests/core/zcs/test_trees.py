@@ -56,7 +56,7 @@ def final_trees(**parameters):
 @pytest.mark.parametrize("limit", [2, 3, 12])
 def test_no_tree_outgrows_the_limit(limit):
     sizes = [sum(not word.isdigit() for word in words) for words in final_trees(tree_size=limit, tree_depth=5)]
-    assert max(sizes) == limit
+    assert max(sizes) in (1, 2) if limit == 2 else max(sizes) == limit  # only a lone `not` has two nodes
 
 
 @pytest.mark.parametrize(("tree_sum", "tree_if"), list(itertools.product((False, True), repeat=2)))
