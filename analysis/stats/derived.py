@@ -5,19 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from lcs_core import Metric
 from lcs_core.errors import InputError, suggest
 
 from ..frames.curves import Points
 from ..frames.metrics import FromCurve, check_metric, from_curve, metric_of
 from ..frames.results import KEY, Results
 from .moves import move_strengths
-
-
-def metric_runs(results: Results, name: str) -> tuple[pd.DataFrame, Metric]:
-    """`results.runs` with a column of this name, and what is declared of it."""
-    runs = with_metric(results, name).runs
-    return runs, metric_of(runs, name)
 
 
 def with_metric(results: Results, name: str | None) -> Results:

@@ -18,7 +18,7 @@ from lcs_core.store.stages import Goal
 
 from .problem import Candidate, Problem
 
-_NOT_COLUMNS = ("steps", "accuracy", "return")  # curves
+ENGINE_CURVES = ("steps", "accuracy", "return")  # by episode, and no columns of the runs
 
 
 class Judge:
@@ -73,12 +73,12 @@ def order_of(judged: pd.DataFrame) -> pd.DataFrame:
 
 
 def _check_metric(configs: pd.DataFrame, name: str, better: str | None) -> None:
-    known = [key for key in ENGINE_METRICS if key not in _NOT_COLUMNS]
+    known = [key for key in ENGINE_METRICS if key not in ENGINE_CURVES]
     known += [key for each in declared_in(configs) for key in (*each.algorithm.metrics, *each.env.metrics)]
     derived = from_curve(name)
     if name == "cpu_s":
         raise InputError("search.metric cannot be cpu_s, which differs each time. total_steps is a cost that does not")
-    if better is None and name not in known and not (derived and derived.curve in (*known, *_NOT_COLUMNS)):
+    if better is None and name not in known and not (derived and derived.curve in (*known, *ENGINE_CURVES)):
         raise InputError(
             f"search.metric: there is no declared metric '{name}'; {suggest(name, known)} "
             "(for one that a plug-in reports without declaring it, add search.better=less or more)"

@@ -21,15 +21,14 @@ from lcs_core.errors import suggest
 
 from ..components.instances import as_planned, build
 from ..config.values import Settings
+from ..planning.options import SECTIONS
+from ..searching.judging import ENGINE_CURVES
 from .arms import ArmOnTask
 from .study_file import StudyFile
 
-_BY_EPISODE = ("steps", "accuracy", "return")  # curves
-_SECTIONS = ("algorithm", "env", "protocol", "budget", "record")
-
 
 def is_selection(key: str) -> bool:
-    return key.partition(".")[0] in _SECTIONS
+    return key.partition(".")[0] in SECTIONS
 
 
 class NoSuchTask(InputError):
@@ -69,10 +68,10 @@ class Cells:
         # A plug-in may report what it does not declare.
         if name not in known and all(part.is_built_in for part in self.planned[side.cell].config.components):
             raise InputError(f"the arm {self.planned[side.cell].arm} has no metric '{name}'; {suggest(name, known)}")
-        if name in _BY_EPISODE and not (derived or may_be_curve):
+        if name in ENGINE_CURVES and not (derived or may_be_curve):
             raise InputError(f"{name} is a curve. Write final_{name}, or add one of at, area and time_to")
         episodes = self.planned[side.cell].settings.get("budget.episodes", math.inf)
-        if derived and name in _BY_EPISODE and derived.kind in ("value", "area") and (derived.at or 0) > episodes:
+        if derived and name in ENGINE_CURVES and derived.kind in ("value", "area") and (derived.at or 0) > episodes:
             raise NoSuchTask(f"a run of {episodes:,.0f} episodes has no {side.metric}", ["budget.episodes"])
         metric = metric_of(config, side.metric)
         return replace(metric, better=better or metric.better)

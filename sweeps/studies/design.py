@@ -46,7 +46,7 @@ class StudyDesign:
         name: str,
         overrides: Sequence[str],
         config_dir: ConfigDir,
-        check: Callable[[Request], None] = lambda _: None,
+        check: Callable[[Request], None] | None = None,
     ) -> None:
         catalog = Catalog(config_dir)
         main, files, words = read_files(catalog, name, overrides)
@@ -62,8 +62,9 @@ class StudyDesign:
         self._paths: list[AblationPath] = []
         self._outputs: list[Output] = []
         for file in files:
-            for request in requests_of(file, catalog, words, {}).values():
-                check(request)
+            if check:
+                for request in requests_of(file, catalog, words, {}).values():
+                    check(request)
             self._add(Cells(file, plan_arms(file, catalog, words, self._warnings), len(self.planned)))
         if self.request.share:
             raise InputError("A study cannot be shared out, as each stage waits for the last. Use cluster=slurm or Ray")

@@ -81,6 +81,15 @@ def ids(*overrides, config_dir=None):
     return [config.config_id for config in planned(*overrides, config_dir=config_dir).configs]
 
 
+def plan_of(text, *overrides):
+    write("conf/experiment/mine.yaml", text)
+    return planned("experiment=mine", *overrides, config_dir="conf")
+
+
+def ids_of(text, *overrides):
+    return [config.config_id for config in plan_of(text, *overrides).configs]
+
+
 def assert_same_results(folder, expected):
     """Every bit but the CPU time and the order of the plan, and no run twice even for a reader without our code."""
     one, other = load(folder), load(expected)

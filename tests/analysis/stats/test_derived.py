@@ -3,7 +3,8 @@ import math
 import pytest
 
 from lcs_analysis import stats, summarize
-from lcs_analysis.stats.derived import metric_runs
+from lcs_analysis.frames.metrics import metric_of
+from lcs_analysis.stats.derived import with_metric
 from lcs_core import Curve, GridWorld, InputError
 
 
@@ -28,7 +29,8 @@ def results(folder):
     ],
 )
 def test_each_spelling_by_hand(results, name, values, better):
-    runs, metric = metric_runs(results, name)
+    runs = with_metric(results, name).runs
+    metric = metric_of(runs, name)
     assert runs[name].tolist() == pytest.approx([*values, math.nan], nan_ok=True)
     assert (metric.better, name in results.runs) == (better, False)
 
@@ -52,11 +54,11 @@ def test_a_run_that_never_gets_there_does_not_win_by_ending_early(folder):
 )
 def test_a_metric_that_cannot_be_derived_is_explained(results, name, cause):
     with pytest.raises(InputError, match=cause):
-        metric_runs(results, name)
+        with_metric(results, name)
 
 
 def test_misled_cells_are_those_whose_dominant_move_is_no_shortest(folder):
     folder.add([{"rules": [("#" * 16, "4", 5.0)]}], record={"population": True})
     results = folder.load()
     south = stats.move_strengths(results.populations(), GridWorld("woods1").cells).query("move == 'S'")
-    assert metric_runs(results, "misled_cells")[0]["misled_cells"].tolist() == [(~south["shortest"]).sum()]
+    assert with_metric(results, "misled_cells").runs["misled_cells"].tolist() == [(~south["shortest"]).sum()]

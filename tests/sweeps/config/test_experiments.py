@@ -7,7 +7,7 @@ import pytest
 
 from lcs_core import InputError
 from lcs_sweeps.config.composition import compose
-from support.sweeps import ids, planned, write
+from support.sweeps import ids, ids_of, plan_of, planned, write
 
 UNION = """
     # Two grids
@@ -146,15 +146,6 @@ GLOBAL = "# @package _global_\n"
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def plan_of(text, *overrides):
-    write("conf/experiment/mine.yaml", text)
-    return planned("experiment=mine", *overrides, config_dir="conf")
-
-
-def ids_of(text, *overrides):
-    return [config.config_id for config in plan_of(text, *overrides).configs]
 
 
 @pytest.mark.parametrize("order", [*itertools.permutations(["one", "other", "_self_"]), ("one", "other")])

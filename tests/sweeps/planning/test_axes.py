@@ -3,7 +3,7 @@ import json
 import pytest
 
 from lcs_core import InputError
-from support.sweeps import ids, planned, write
+from support.sweeps import ids, ids_of, plan_of, planned, write
 
 TAKER = """
     class Taker:
@@ -92,15 +92,6 @@ CAR = ("algorithm=random", "env=gymnasium", "env.id=MountainCar-v0")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def plan_of(text, *overrides):
-    write("conf/experiment/mine.yaml", text)
-    return planned("experiment=mine", *overrides, config_dir="conf")
-
-
-def ids_of(text, *overrides):
-    return [config.config_id for config in plan_of(text, *overrides).configs]
 
 
 @pytest.mark.parametrize(
