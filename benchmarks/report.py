@@ -1,8 +1,10 @@
-"""Time and peak memory of `lcs report` over 100,000 runs of 1,000 configurations, and the page's opening time.
+"""What `lcs report` costs: python -m benchmarks.report [FOLDER] [--against PYTHON] [--rounds N] [--only SIZE]
 
-    python -m benchmarks.report [FOLDER] [--against PYTHON] [--repeats N]
+The small report is that of `make run`'s sweep, with default settings. Each release reports on a folder of its own
+making, in turns, after one report that is not counted.
 
-The runs are real but short, with as many curve points as a default run has. Making them takes a few minutes, once.
+The large one is of 100,000 runs of 1,000 configurations, with its peak memory and the page's opening time. The runs
+are real but short, with as many curve points as a default run has. Making them takes a few minutes, once.
 """
 
 import argparse
@@ -11,8 +13,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
+
+from benchmarks.timing import Job, interleave, print_table
 
 LCS = ["-P", "-m", "lcs_sweeps"]  # -P, or another release would import the lcs_core of the working directory
 SWEEP = [
@@ -26,6 +32,10 @@ SWEEP = [
     "seeds=100",
     "cluster=serial",
 ]
+
+
+def lcs(python: str, *arguments: str) -> None:
+    subprocess.run([python, *LCS, *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
 def cost(python: str, folder: Path) -> str:
@@ -62,22 +72,48 @@ def opening(page_file: Path) -> str:
     return f"{waited:.1f} s, {metrics['TaskDuration']:.1f} CPU-s on its main thread"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path("results/report_benchmark"))
-    parser.add_argument("--against", metavar="PYTHON", help="the interpreter of an earlier release, to measure too")
-    parser.add_argument("--repeats", type=int, default=1)
-    arguments = parser.parse_args()
-    folder = arguments.folder
-    pythons = {"earlier": arguments.against} if arguments.against else {}
-    pythons["this"] = sys.executable
+def small(pythons: Mapping[str, str], rounds: int) -> None:
+    def job(python: str, folder: Path) -> Job:
+        lcs(python, "run", "experiment=tau_gamma", f"out='{folder}'")
+
+        def report(_: int) -> float:
+            lcs(python, "report", str(folder))
+            return 1
+
+        return report
+
+    with tempfile.TemporaryDirectory() as scratch:
+        seconds = interleave({name: job(python, Path(scratch, name)) for name, python in pythons.items()}, rounds)
+    if "earlier" in seconds:
+        seconds["this / earlier"] = seconds["this"] / seconds["earlier"]
+    row = [sample.text(digits=2) for sample in seconds.values()]
+    print_table("CPU seconds of `lcs report` on `make run`'s folder", list(seconds), [row])
+
+
+def large(pythons: Mapping[str, str], folder: Path, repeats: int) -> None:
     # The earlier release makes the folder, since it may not read a later format.
-    maker = arguments.against or sys.executable
-    subprocess.run([maker, *LCS, "run", *SWEEP, f"out='{folder}'"], check=True, stdout=subprocess.DEVNULL)
-    for _ in range(arguments.repeats):
+    lcs(pythons.get("earlier", pythons["this"]), "run", *SWEEP, f"out='{folder}'")
+    for _ in range(repeats):
         for name, python in pythons.items():
             print(f"{name}: {cost(python, folder)}", flush=True)
     print(f"Opening the page: {opening(folder / 'report.html')}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=Path("results/report_benchmark"), help="the large one")
+    parser.add_argument("--against", metavar="PYTHON", help="the interpreter of an earlier release, to measure too")
+    parser.add_argument("--rounds", type=int, default=7, help="of the small report")
+    parser.add_argument("--repeats", type=int, default=1, help="of the large report")
+    parser.add_argument("--only", choices=["small", "large"])
+    arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an install has its bytecode
+    pythons = {"earlier": arguments.against} if arguments.against else {}
+    pythons["this"] = sys.executable
+    if arguments.only != "large":
+        small(pythons, arguments.rounds)
+    if arguments.only != "small":
+        large(pythons, arguments.folder, arguments.repeats)
 
 
 if __name__ == "__main__":

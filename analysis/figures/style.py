@@ -15,7 +15,6 @@ from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from lcs_core import InputError
 from lcs_core.declarations import ENGINE_REFERENCES
@@ -49,11 +48,13 @@ STANDINGS = {
 _MARKERS = "os^Dv<>P"
 _REFERENCE_DASHES = ((6, 3), (1, 3), (6, 2, 1, 2))
 _CHARACTERS_PER_INCH = 16
-_DPI = 200
-_NO_DATES = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_PNG_COMPRESSION = 3  # the usual 6 takes two thirds longer, for files that are 5% smaller
+
+DPI = 200
+NO_DATES = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 _LOOK: Any = {
-    "figure.dpi": _DPI,  # text is laid out as wide as it will be saved
+    "figure.dpi": DPI,  # text is laid out as wide as it will be saved
     "figure.constrained_layout.wspace": 0.06,
     "figure.constrained_layout.hspace": 0.05,
     "axes.titley": 1.0,  # and not measured anew in each drawing
@@ -225,22 +226,15 @@ def log_ticks(axis: Any, values: Iterable[float]) -> None:
 
 
 @styled
-def render_laid_out(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
-    """Lay the figure out once and for all. Otherwise each file costs a layout and two drawings."""
-    ConstrainedLayoutEngine().execute(figure)
-    figure.set_layout_engine(None)
-    return {suffix: render(figure, f".{suffix}") for suffix in sorted(formats)}
-
-
-@styled
-def render(figure: Figure, suffix: str, dpi: int = _DPI) -> bytes:
+def render(figure: Figure, suffix: str, dpi: int = DPI) -> bytes:
     """The same figure gives the same bytes."""
     content = io.BytesIO()
-    figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=_NO_DATES[suffix])
+    options: dict[str, Any] = {"pil_kwargs": {"compress_level": _PNG_COMPRESSION}} if suffix == ".png" else {}
+    figure.savefig(content, format=suffix[1:], dpi=dpi, metadata=NO_DATES[suffix], **options)
     return content.getvalue()
 
 
-def save(figure: Figure, file: Location, dpi: int = _DPI) -> None:
+def save(figure: Figure, file: Location, dpi: int = DPI) -> None:
     """Write a .png, .pdf or .svg file that has no date in it, and whose fonts a journal accepts.
 
     Args:
@@ -257,5 +251,5 @@ def save(figure: Figure, file: Location, dpi: int = _DPI) -> None:
 
 
 def check_suffix(path: Place) -> None:
-    if path.suffix.lower() not in _NO_DATES:
+    if path.suffix.lower() not in NO_DATES:
         raise InputError(f"{path} must end in .png, .pdf or .svg")

@@ -81,8 +81,9 @@ def declared_of(frame: pd.DataFrame) -> tuple[Any, list[Declared]]:
     """The frame's distinct declarations, and before them each row's place in that list."""
     # A merge of two frames that have the column gives it a suffix.
     name = next((name for name in (DECLARATIONS, f"{DECLARATIONS}_x") if name in frame), None)
-    places, texts = pd.factorize(frame[name] if name else _recovered(frame), use_na_sentinel=False)
-    return places, [_parsed(text) if isinstance(text, str) else Declared() for text in texts]
+    column = pd.Categorical(frame[name].array) if name else _recovered(frame)
+    places, codes = pd.factorize(column.codes)
+    return places, [_parsed(column.categories[code]) if code >= 0 else Declared() for code in codes]
 
 
 def declared_in(frame: pd.DataFrame) -> list[Declared]:

@@ -124,8 +124,8 @@ def references_beside(table: pd.DataFrame, name: str) -> dict[str, Reference]:
     return {
         column: found[column]
         for place, column in enumerate(columns, 1)
-        if len(known := table.dropna(subset=column))
-        and not any(known[column].equals(known[later]) for later in columns[place:])
+        if (is_known := table[column].notna().to_numpy()).any()
+        and not any(table[column][is_known].equals(table[later][is_known]) for later in columns[place:])
     }
 
 

@@ -196,11 +196,13 @@ class Results:
                 raise InputError("Select runs with rows of `runs` or of `configs`: a frame with a config_id column")
             wanted = wanted.merge(runs[key].drop_duplicates(), on=key)
         for table, rows in self._companions(name, wanted):
+            if not len(table):
+                continue
             keep = pd.MultiIndex.from_frame(table.select(KEY).to_pandas()).isin(pd.MultiIndex.from_frame(rows[KEY]))
             if curve is not None:
                 keep &= table["curve"].to_numpy() == curve
             if keep.any():
-                yield table.filter(keep)
+                yield table if keep.all() else table.filter(keep)
 
     def _companions(self, name: str, wanted: pd.DataFrame) -> Iterator[tuple[pa.Table, pd.DataFrame]]:
         """Each shard's table, with the runs to take from it. Runs that a compaction has moved are found again."""

@@ -12,7 +12,7 @@ from lcs_core import InputError
 from lcs_core.store.files.filesystem import write_file
 from lcs_core.store.files.locations import Place
 
-from ..figures.drawing import Drawing
+from ..figures.drawing import Drawing, write_drawings
 from ..frames.results import Results
 from . import methods
 from .parts import Explorer, Section, Table, Text, slug_of
@@ -48,13 +48,17 @@ def write_page(
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     taken: set[str] = set()
+    contents = [(section.title, slug_of(section.title), list(_blocks(section, taken))) for section in body]
+    drawings = [block for *_, blocks in contents for kind, _, block in blocks if kind == "figure"]
+    svgs = write_drawings(drawings, results.path, formats)
     explores = any(isinstance(block, Explorer) for section in body for block in section.blocks)
     pieces = pages.get_template("report.html").generate(
         title=title,
         counts=results.configs[["planned", "ok"]].sum(),
         configurations=len(results.configs),
         revisions=[name for name in results.design.axes if name.endswith("_revision")],
-        sections=[(each.title, slug_of(each.title), _blocks(each, results.path, formats, taken)) for each in body],
+        sections=contents,
+        svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
         plotly=get_plotlyjs() if explores else "",
         cpu_s=results.outcomes["cpu_s"].sum(),
         commands=results.commands,
@@ -65,8 +69,8 @@ def write_page(
     return path
 
 
-def _blocks(section: Section, folder: Place, formats: Sequence[str], taken: set[str]) -> Iterator[tuple[str, str, Any]]:
-    """Each one's kind, its anchor, and what the template shows of it. Figures are written on the way."""
+def _blocks(section: Section, taken: set[str]) -> Iterator[tuple[str, str, Any]]:
+    """Each one's kind, its anchor, and itself. A figure's anchor names its files too."""
 
     def unique(name: str) -> str:
         found = next(each for n in range(1, len(taken) + 2) if (each := name if n == 1 else f"{name}-{n}") not in taken)
@@ -76,8 +80,7 @@ def _blocks(section: Section, folder: Place, formats: Sequence[str], taken: set[
     for block in section.blocks:
         if isinstance(block, Drawing):
             name = unique(block.name)
-            svg = base64.b64encode(block._replace(name=name).write(folder, formats)).decode()
-            yield "figure", name, {"caption": block.caption, "svg": svg, "inches": block.figure.get_figwidth()}
+            yield "figure", name, block._replace(name=name)
         elif isinstance(block, Table):
             yield "table", unique(f"{slug_of(section.title)}-{block.slug}"), block
         else:

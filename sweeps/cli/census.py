@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from lcs_analysis import load
 from lcs_analysis.export.tables import csv_bytes
+from lcs_analysis.figures.drawing import write_drawings
 from lcs_analysis.frames.reading import number
 from lcs_analysis.report.census import MAX_CONFIGURATIONS, census_drawings
 from lcs_analysis.report.page import check_formats
@@ -54,7 +55,6 @@ def main(arguments: Namespace) -> bool:
     say("At the end, as means over the situations and the runs:\n")
     show_table(["env", "configuration", "runs", *MEASURES], rows)
     write_file(out / "census.csv", csv_bytes(census))
-    for drawing in census_drawings(results, census, "census"):
-        drawing.write(out, formats)
+    write_drawings(list(census_drawings(results, census, "census")), out, formats)
     say(f"\nWrote census.csv and figures/ in {out}")
     return True
