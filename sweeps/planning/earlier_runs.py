@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lcs_core.store.schema import Planned, flat_parameters
@@ -10,12 +10,18 @@ from lcs_core.store.schema import Planned, flat_parameters
 from .plan import Plan
 
 
-def earlier_runs_notice(plan: Plan, stored: Mapping[str, Planned]) -> str | None:
-    if not (overrides := continuing_overrides(plan, stored)):
+def earlier_runs_notice(plans: Sequence[Plan], stored: Mapping[str, Planned]) -> str | None:
+    """For one command's plans. What one of them asks for is no earlier form of another."""
+    asked = {config.config_id for plan in plans for config in plan.configs}
+    overrides: set[str] = set()
+    for plan in plans:
+        elsewhere = asked - {config.config_id for config in plan.configs}
+        overrides.update(continuing_overrides(plan, {name: stored[name] for name in stored.keys() - elsewhere}))
+    if not overrides:
         return None
     return (
         "The folder has runs that differ from these only by a default that has been corrected since. Tables keep the "
-        f"two apart. To continue those runs instead, add: {' '.join(overrides)}"
+        f"two apart. To continue those runs instead, add: {' '.join(sorted(overrides))}"
     )
 
 

@@ -28,14 +28,14 @@ def prepare(overrides: Sequence[str], config_dir: ConfigDir, trust: bool = False
     request = read_request(overrides, config_dir)
     plan = make_plan(request)
     folder, command = open_files(folder_of(request, plan)), command_line("run", overrides, config_dir)
-    warn(plan.warnings, plan, folder)
+    warn(plan.warnings, [plan], folder)
     return plan, Invocation(folder, request.cluster, command, Trust(trust, config_dir), plan.share)
 
 
-def warn(warnings: Sequence[str], plan: Plan, folder: Files) -> None:
-    """Print these, and whether a corrected default keeps the plan from continuing the folder's runs."""
+def warn(warnings: Sequence[str], plans: Sequence[Plan], folder: Files) -> None:
+    """Print these, and whether a corrected default keeps the plans from continuing the folder's runs."""
     store = existing_store(folder)
-    for warning in filter(None, [*warnings, store and earlier_runs_notice(plan, store.planned())]):
+    for warning in filter(None, [*warnings, store and earlier_runs_notice(plans, store.planned())]):
         note(f"Warning: {warning}")
 
 

@@ -39,7 +39,7 @@ def run_search(overrides: Sequence[str], config_dir: ConfigDir, quiet: bool, tru
     judge = search_loop(problem, overrides, config_dir, existing_store(folder), quiet).judge
     if presets.is_users_own(folder, existing_store(folder), presets.PRESET):
         raise InputError(f"{folder.path} has its own {presets.PRESET}, which a search would replace. Change out")
-    warn(problem.warnings, problem.plan, folder)
+    warn(problem.warnings, [problem.plan], folder)
     if not quiet:
         size = f"{count(len(problem.space.dimensions), 'parameter')} of {problem.factory.option}"
         note(f"Searching {size} by {' and '.join(dict.fromkeys(judge.metrics))}, in {folder.path}")

@@ -20,6 +20,7 @@ from ..config.catalog import Catalog, ConfigDir
 from ..config.request import Request
 from ..config.values import Settings
 from ..limits import MAX_RUNS
+from ..planning.plan import Plan
 from ..searching.problem import Problem
 from ..searching.search_loop import SearchLoop
 from .arms import ArmOnTask, plan_arms, repeats_of, requests_of
@@ -83,6 +84,18 @@ class StudyDesign:
     @property
     def warnings(self) -> list[str]:
         return list(self._warnings)
+
+    @property
+    def plans_by_defaults(self) -> list[Plan]:
+        """The cells' configurations, with a plan for each set of corrected defaults that their arms leave alone."""
+        groups: dict[frozenset[str], list[ArmOnTask]] = {}
+        for each in self.planned:
+            groups.setdefault(each.plan.corrected.difference(each.request.grids[0].values), []).append(each)
+        neutral = {target: values for each in self.planned for target, values in each.plan.neutral.items()}
+        return [
+            Plan([each.config for each in cells], {}, neutral=neutral, corrected=corrected)
+            for corrected, cells in groups.items()
+        ]
 
     @property
     def folder(self) -> Place:

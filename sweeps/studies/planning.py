@@ -10,15 +10,16 @@ from lcs_core.store.writer import existing_store
 
 from ..config.catalog import ConfigDir
 from ..scheduling import estimate
-from ..terminal.display import note, say, show_table
+from ..scheduling.sweep import warn
+from ..terminal.display import say, show_table
 from .design import StudyDesign, search_id
 
 
 def show_plan(name: str, overrides: Sequence[str], config_dir: ConfigDir, with_estimate: bool) -> None:
     design = StudyDesign(name, overrides, config_dir)
-    for warning in design.warnings:
-        note(f"Warning: {warning}")
-    store = existing_store(open_files(design.folder))
+    folder = open_files(design.folder)
+    warn(design.warnings, design.plans_by_defaults, folder)
+    store = existing_store(folder)
     stored_runs, searched = StoredRuns(store), store.searches(of_studies=True) if store else {}
     rows, plans, counted = [], [], set[str]()
     for index, (planned, cell) in enumerate(zip(design.planned, design.record.cells, strict=True)):

@@ -20,7 +20,7 @@ from ..config.catalog import ConfigDir
 from ..outcome import StudyResult
 from ..redaction import without_secrets
 from ..scheduling.runner import Invocation, Runner, open_runner
-from ..scheduling.sweep import command_line
+from ..scheduling.sweep import command_line, warn
 from ..searching.in_step import carry_out
 from ..searching.outcomes import Outcomes
 from ..searching.resuming import require_trust
@@ -34,9 +34,8 @@ _WHERE_IT_RUNS = ("cluster=", "cluster.", "out=")
 
 def run_study(name: str, overrides: Sequence[str], config_dir: ConfigDir, quiet: bool, trust: bool) -> StudyResult:
     design = StudyDesign(name, overrides, config_dir)
-    for warning in design.warnings:
-        note(f"Warning: {warning}")
     folder, command = open_files(design.folder), command_line("study", [name, *overrides], config_dir)
+    warn(design.warnings, design.plans_by_defaults, folder)
     if not quiet:
         note(f"{design.outline}, in {folder.path}")
     kept = [without_secrets(word) for word in overrides if not word.lstrip("+~").startswith(_WHERE_IT_RUNS)]

@@ -1,12 +1,22 @@
+import re
 import shutil
 
 import pytest
 
 from lcs_analysis import load, summarize
-from support.sweeps import ROOT
+from support.sweeps import ROOT, write
 
 OLD = ("algorithm.population_size=20", "budget.episodes=120", "record.population=true", "cluster=serial", "out=old")
 FROZEN = ("protocol=final", "protocol.learn=false", "protocol.exploit_episodes=5", "budget.episodes=5", "out=o")
+STUDY = """
+    algorithm.population_size: 20
+    budget.episodes: 120
+    record.population: true
+    seeds: 2
+    arms:
+      paper: {}
+      other: {OTHER}
+"""
 
 
 @pytest.fixture
@@ -37,3 +47,24 @@ def test_nothing_is_said_of_a_typed_value_or_of_runs_that_differ_in_more(lcs, ot
 def test_a_protocols_corrected_default_counts_too(lcs):
     assert lcs("run", *FROZEN, "protocol.cover=true", "seeds=1", "cluster=serial").status == 0
     assert "protocol.cover=true" in lcs("plan", "--no-estimate", *FROZEN).err
+
+
+@pytest.mark.usefixtures("old")
+def test_a_study_names_the_override_too_and_then_continues_the_stored_runs(lcs):
+    write("mine.yaml", STUDY.replace("OTHER", "algorithm: random"))
+    words = ("mine.yaml", "cluster=serial", "out=old")
+    assert "algorithm.tax_order=early" in lcs("plan", "--no-estimate", *words).err
+    continued = lcs("plan", "--no-estimate", *words, "algorithm.tax_order=early")
+    assert "tax_order" not in continued.err
+    assert re.search(r"paper +woods1 +2 +2\n", continued.out)
+    assert lcs("study", *words, "-q").err.count("algorithm.tax_order=early") == 1
+
+
+@pytest.mark.usefixtures("old")
+@pytest.mark.parametrize(
+    ("other", "typed"), [("algorithm.tax_order: early", []), ("algorithm: random", ["algorithm.tax_order=last"])]
+)
+def test_nothing_is_said_of_runs_that_another_arm_asks_for_or_of_a_value_that_a_study_sets(lcs, other, typed):
+    write("mine.yaml", STUDY.replace("OTHER", other))
+    done = lcs("plan", "--no-estimate", "mine.yaml", "out=old", *typed)
+    assert (done.status, "tax_order" in done.err) == (0, False)
