@@ -1,5 +1,6 @@
 """Keeping passwords and tokens out of result folders, logs and pages, all of which get passed around."""
 
+import functools
 import os
 import re
 
@@ -15,10 +16,16 @@ _ASSIGNED = re.compile(
 
 def without_secrets(text: str) -> str:
     """Leaves out a URL's user and password, what follows a name such as `token=`, and such variables' values."""
-    for name, value in os.environ.items():
-        if len(value) >= _SHORTEST and _SECRET_NAME.search(name) and not os.path.isabs(value):  # noqa: PTH117
+    for name in filter(_names_a_secret, os.environ):
+        if len(value := os.environ.get(name, "")) >= _SHORTEST and not os.path.isabs(value):  # noqa: PTH117
             text = text.replace(value, "...")
     return _ASSIGNED.sub(r"\1...", _IN_A_URL.sub("...@", text))
+
+
+@functools.cache
+def _names_a_secret(variable: str) -> bool:
+    """Asked of every variable for every cell of a table."""
+    return bool(_SECRET_NAME.search(variable))
 
 
 def holds_secret(name: str, value: object) -> bool:

@@ -67,9 +67,11 @@ def main(arguments: Namespace) -> bool:
 
 def parameter_tables(catalog: Catalog, name: str | None = None) -> Iterator[ParameterTable]:
     """Those of one group or section, or all but a study's. The manual's site shows them too."""
-    for group, options in _REPRESENTATIVES.items():
-        for option in options if name in (None, group) else ():
-            yield _of_option(Factory.from_catalog(catalog, group, catalog.built_in(group, option)))
+    groups = [group for group in _REPRESENTATIVES if name in (None, group)]
+    shown = [(group, catalog.built_in(group, option)) for group in groups for option in _REPRESENTATIVES[group]]
+    catalog.compose_together(shown)
+    for group, option in shown:
+        yield _of_option(Factory.from_catalog(catalog, group, option))
     if name in (None, "protocol"):
         yield _table("protocol", "protocol", PROTOCOL_FIELDS, {})
     for section in (section for section in SETTINGS if name in (None, section)):

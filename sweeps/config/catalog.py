@@ -1,9 +1,9 @@
 """The options of each Hydra group, and the studies: ours, and the user's."""
 
 import copy
-import functools
 import os
 import re
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from lcs_core.errors import suggest
 from lcs_core.paths import user_path
 from lcs_core.store.schema import MAP_SOURCE
 
-from .composition import bases_of, compose_option
+from .composition import bases_of, compose_built_ins, compose_option
 from .fields import MANDATORY
 from .values import Glob, values_of
 from .yaml_files import read_text, read_yaml
@@ -30,7 +30,7 @@ _SUFFIX = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
 GROUPS = (*_DEFAULTS, "experiment")
 FOLDERS = (*GROUPS, "study")
 
-_compose_built_in = functools.cache(compose_option)
+_built_in_nodes: dict[Path, dict[str, Any]] = {}
 
 
 class Catalog:
@@ -95,9 +95,16 @@ class Catalog:
                 self._own_files([place := f"{group}/{option}.yaml"])  # which refuses one that hides a base of ours
                 self._composed[group, option] = compose_option(place, self.user_dir)
             else:
-                place = path.relative_to(_BUILT_IN).as_posix()
-                self._composed[group, option] = _compose_built_in(place, _BUILT_IN)
+                self.compose_together([(group, option)])
+                self._composed[group, option] = _built_in_nodes[path]
         return copy.deepcopy(self._composed[group, option])
+
+    def compose_together(self, options: Iterable[tuple[str, str]]) -> None:
+        """Ours among these groups' options, for `node`. Many take little longer than one."""
+        paths = (self.file(group, option) for group, option in options if not self.is_own(group, option))
+        if new := [path for path in paths if path not in _built_in_nodes]:
+            places = [path.relative_to(_BUILT_IN).as_posix() for path in new]
+            _built_in_nodes.update(zip(new, compose_built_ins(places, _BUILT_IN), strict=True))
 
     def study(self, name: str) -> tuple[Path, dict[str, Any]]:
         """The file and the content of a study, by its name or by its path."""

@@ -4,7 +4,7 @@ import functools
 import posixpath
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,10 @@ from ..limits import MAX_OPTION_FILES
 from .yaml_files import package_of, read_yaml
 
 _ALSO_BUILT_IN = "hydra.searchpath=[pkg://lcs_sweeps.conf]"
-# These groups configure Hydra's own programs, and would be half of a composition's time.
+# These groups configure Hydra's own programs, and would be half of a composition's time. It reads a group's file even
+# if `~` deletes the group, but not if the choice is an empty list.
 _UNUSED_GROUPS = ("env", "help", "hydra_help", "hydra_logging", "job_logging", "launcher", "output", "sweeper")
+_WITHOUT_UNUSED = [f"hydra/{name}=[]" for name in _UNUSED_GROUPS]
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -35,7 +37,7 @@ def compose_option(place: str, folder: Path) -> dict[str, Any]:
     read_yaml(path)  # for errors that name the line
     _check_bases(place, folder)
     try:
-        config = compose(folder, place, [_ALSO_BUILT_IN, *(f"~hydra/{name}" for name in _UNUSED_GROUPS)])
+        config = compose(folder, place, [_ALSO_BUILT_IN, *_WITHOUT_UNUSED])
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"Cannot compose {path}: {str(error.__cause__ or error).strip()}") from None
     # An option that set keys of other groups would change the options that it is swept beside.
@@ -45,6 +47,14 @@ def compose_option(place: str, folder: Path) -> dict[str, Any]:
             "settings of several groups belong in an experiment file"
         )
     return {str(key): value for key, value in config.get(group, {}).items()}
+
+
+def compose_built_ins(places: Sequence[str], folder: Path) -> list[dict[str, Any]]:
+    """The settings of these files of ours. Most of a composition's time is Hydra's own, so they share one."""
+    names = (place.removesuffix(".yaml").rpartition("/") for place in places)
+    choices = [f"+{group}@option_{number}='{name}'" for number, (group, _, name) in enumerate(names)]
+    config = compose(folder, None, [*choices, *_WITHOUT_UNUSED])
+    return [config[f"option_{number}"] for number in range(len(places))]
 
 
 def bases_of(place: str, folder: Path) -> Iterator[str]:
@@ -71,7 +81,7 @@ def _check_bases(place: str, folder: Path) -> None:
             raise InputError(f"{place} builds on itself, or on more than the limit of {MAX_OPTION_FILES} files")
 
 
-def compose(folder: Path, name: str, overrides: list[str]) -> dict[str, Any]:
+def compose(folder: Path, name: str | None, overrides: list[str]) -> dict[str, Any]:
     """The config `name` of this folder, with its interpolations left as they are."""
     with _ONE_AT_A_TIME, _users_hydra_set_aside(), warnings.catch_warnings():
         # Under version_base 1.1, `# @package _group_` keeps its meaning. Hydra warns that 1.4 will drop it.

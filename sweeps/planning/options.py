@@ -67,6 +67,7 @@ class Options:
     def named(self, section: str, choice: Any) -> list[Option]:
         if (key := (section, repr(choice))) not in self._chosen:
             names = self.catalog.choices(section, choice)
+            self.catalog.compose_together((section, name) for name in names)
             self._chosen[key] = [self._option(section, name) for name in names] or [_UNCHOSEN[section]]
         return self._chosen[key]
 

@@ -2,6 +2,8 @@ import hydra
 import pytest
 from hydra.core.global_hydra import GlobalHydra
 
+from lcs_sweeps.config import catalog
+from lcs_sweeps.config.composition import compose_built_ins, compose_option
 from support.sweeps import ids, write
 
 
@@ -28,3 +30,9 @@ def test_an_option_cannot_change_the_options_that_it_is_swept_beside(lcs, text):
     write("conf/algorithm/mine.yaml", text)
     done = lcs("plan", "--config-dir", "conf", "algorithm=zcs,mine")
     assert (done.status, "reaches outside its group" in done.err) == (2, True), done.err
+
+
+def test_options_that_are_composed_together_are_what_each_is_alone():
+    places = ["algorithm/zcs_memory.yaml", "algorithm/zcs.yaml", "env/table.yaml", "cluster/slurm.yaml"]
+    alone = [compose_option(place, catalog._BUILT_IN) for place in places]
+    assert compose_built_ins(places, catalog._BUILT_IN) == alone
