@@ -65,6 +65,7 @@ def _version(name: str) -> str:
         return "absent"
 
 
+@functools.cache
 def _own_commit() -> str | None:
     checkout = Path(lcs_core.__file__).parents[1]
     if (checkout / ".git").exists():

@@ -30,6 +30,8 @@ KEY = ["config_id", "seed"]
 _COUNTS = ["cpu_s", "episodes", "total_steps", "truncated_episodes"]
 OUTCOME_COLUMNS = [*KEY, "status", "error", *_COUNTS, "metrics", "digest"]
 _RUN_COUNTS = ["planned", "ok", "failed", "missing"]
+_ALWAYS = ["final_steps", "optimal_steps", "random_steps", "attainable_steps"]
+_TAKEN = {*OUTCOME_COLUMNS, *CARRIED, "_shard", "_config"} - {"metrics"}
 
 
 def load(path: Location) -> "Results":
@@ -73,7 +75,8 @@ class Results:
             self.planned = store.planned()
             stages = [stored for stored in store.stages() if stored.stage.role != "jobs"]
         settings = settings_of(self.planned.values())
-        self._hold(with_the_goal(settings, stages), _stored_runs(tables, settings["config_id"], self.path))
+        outcomes, places = _stored_runs(tables, settings["config_id"], self.path)
+        self._hold(with_the_goal(settings, stages), outcomes.assign(**places))
 
     def _hold(self, settings: pd.DataFrame, stored: pd.DataFrame) -> None:
         self._shard_of_run = stored[[*KEY, "_shard"]]
@@ -237,29 +240,28 @@ class Results:
 
 def outcomes_of(tables: list[pa.Table], config_ids: list[str], path: Place) -> pd.DataFrame:
     """What `Results.outcomes` has of some configurations, from rows of theirs that have been read already."""
-    return _stored_runs(tables, pd.Series(config_ids), path).drop(columns=["_shard", "_config"])
+    return _stored_runs(tables, config_ids, path)[0]
 
 
-def _stored_runs(tables: list[pa.Table], config_ids: pd.Series, path: Place) -> pd.DataFrame:
-    """Each run once, with a column per metric, and the positions of its shard and its configuration."""
+def _stored_runs(tables: list[pa.Table], config_ids: Any, path: Place) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Each run once, with a column per metric; and the positions of its shard and its configuration."""
     table = pa.concat_tables(tables or [RUNS.empty_table().select(OUTCOME_COLUMNS)])
-    frame = table.drop_columns("metrics").to_pandas()
-    metrics = _expand(table["metrics"].combine_chunks())
-    # A plug-in's metric must not replace a column of ours.
-    taken = {*frame, *CARRIED, "_shard", "_config"}
-    renamed = {name: f"metric.{name}" for name in metrics if name in taken or is_setting(name)}
-    frame = pd.concat([frame, metrics.rename(columns=renamed)], axis=1)
-    frame["_shard"] = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    frame["_config"] = pd.Index(config_ids).get_indexer(frame["config_id"])
-    if (unplanned := frame.loc[frame["_config"] < 0, "config_id"]).size:
+    frame = table.drop_columns(["metrics", "digest"]).to_pandas()
+    shard = np.repeat(np.arange(len(tables)), np.array([*map(len, tables)], np.int64))
+    config, seed = pd.Index(config_ids).get_indexer(frame["config_id"]), frame["seed"].to_numpy()
+    if (config < 0).any():
         raise InputError(
-            f"{path} has runs of the configuration {unplanned.iloc[0]}, but the file in plans/ that describes it is "
-            "gone. Giving the command that made it again restores the file."
+            f"{path} has runs of the configuration {frame['config_id'][config < 0].iloc[0]}, but the file in plans/ "
+            "that describes it is gone. Giving the command that made it again restores the file."
         )
-    is_repeat = frame.duplicated(["_config", "seed"])
-    if is_repeat.any():
-        _refuse_conflicts(frame, path)
-    return frame[~is_repeat].drop(columns="digest").sort_values(["_config", "seed"], ignore_index=True)
+    order = np.lexsort((seed, config))  # which is stable, so that a run's first row is kept
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = (np.diff(config[order]) != 0) | (np.diff(seed[order]) != 0)
+    if not is_first.all():
+        _refuse_conflicts(table.select([*KEY, "status", "digest"]).to_pandas(), path)
+    kept = order[is_first]
+    frame = pd.concat([frame, _expand(table["metrics"].combine_chunks())], axis=1).take(kept)
+    return frame.reset_index(drop=True), {"_shard": shard[kept], "_config": config[kept]}
 
 
 def _refuse_conflicts(frame: pd.DataFrame, path: Place) -> None:
@@ -272,13 +274,17 @@ def _refuse_conflicts(frame: pd.DataFrame, path: Place) -> None:
 
 def _expand(metrics: pa.MapArray) -> pd.DataFrame:
     """A column per name. Those that every folder should have are there even when no run gave them."""
-    names = metrics.keys.dictionary_encode()
-    values = np.full((len(metrics), len(names.dictionary)), np.nan)
+    keys = metrics.keys.dictionary_encode()
+    given = keys.dictionary.to_pylist()
+    names = [*_ALWAYS, *sorted(set(given) - set(_ALWAYS))]
+    places = {name: place for place, name in enumerate(names)}
     rows = np.repeat(np.arange(len(metrics)), np.diff(metrics.offsets.to_numpy()))
-    values[rows, names.indices.to_numpy()] = metrics.items.to_numpy()
-    always = ["final_steps", "optimal_steps", "random_steps", "attainable_steps"]
-    frame = pd.DataFrame(values, columns=names.dictionary.to_pylist())
-    return frame.reindex(columns=[*always, *sorted(set(frame) - set(always))])
+    columns = np.array([places[name] for name in given], np.int64)[keys.indices.to_numpy()]
+    values = np.full((len(metrics), len(names)), np.nan)
+    values[rows, columns] = metrics.items.to_numpy()
+    # A plug-in's metric must not replace a column of ours.
+    names = [f"metric.{name}" if name in _TAKEN or is_setting(name) else name for name in names]
+    return pd.DataFrame(values, columns=names)
 
 
 def _counts(stored: pd.DataFrame, planned: dict[str, Planned]) -> pd.DataFrame:

@@ -34,9 +34,10 @@ def tally(judged: pd.DataFrame, candidates: Any, size: int, missing: Any = 0) ->
         n = np.bincount(candidates[order], minlength=size)
         return np.bincount(candidates[order], values[order], size) / np.where(n > 0, n, np.nan)
 
-    table = pd.DataFrame({name: mean(name) for name in ("lost", "shortfall", "loss", "cut")})
-    table["is_ranked"] = (table["lost"] == 0) & (np.asarray(missing) == 0) & table["loss"].notna()
-    return table.assign(is_solved=~(table[["cut", "shortfall"]] > _MOSTLY).any(axis="columns"))
+    means = {name: mean(name) for name in ("lost", "shortfall", "loss", "cut")}
+    is_ranked = (means["lost"] == 0) & (np.asarray(missing) == 0) & ~np.isnan(means["loss"])
+    is_solved = ~((means["cut"] > _MOSTLY) | (means["shortfall"] > _MOSTLY))
+    return pd.DataFrame(means | {"is_ranked": is_ranked, "is_solved": is_solved})
 
 
 def places(table: pd.DataFrame, tasks: Any = 0) -> pd.DataFrame:
@@ -44,16 +45,24 @@ def places(table: pd.DataFrame, tasks: Any = 0) -> pd.DataFrame:
 
     `rank` is the place of those that have one. Of the others, those that lost fewer of their runs come first.
     """
+    is_ranked = table["is_ranked"].to_numpy()
+    place, equals = places_and_equals(table, tasks)
+    rank = pd.arrays.IntegerArray(place.astype(np.int64), ~is_ranked)
+    return table.assign(place=place, rank=rank, tied=np.where(is_ranked, equals, 0))
+
+
+def places_and_equals(table: pd.DataFrame, tasks: Any = 0) -> tuple[Any, Any]:
+    """For each row of a `tally`, its place in its task, and the count of the others that share it."""
     task = np.broadcast_to(np.unique(tasks, return_inverse=True)[1], len(table))
+    lost, shortfall, loss = (table[name].to_numpy() for name in ("lost", "shortfall", "loss"))
     keys = [
-        [float(f"{value:.{_DIGITS}g}") for value in table[name].fillna(np.inf).tolist()]
-        for name in ("lost", "shortfall", "loss")
+        [float(f"{value:.{_DIGITS}g}") for value in np.where(np.isnan(values), np.inf, values).tolist()]
+        for values in (lost, shortfall, loss)
     ]
-    rows = np.column_stack([task, ~table["is_ranked"], table["loss"].isna(), *keys])
+    rows = np.column_stack([task, ~table["is_ranked"].to_numpy(), np.isnan(loss), *keys])
     _, level, sizes = np.unique(rows, axis=0, return_inverse=True, return_counts=True)
     place = (np.cumsum(sizes) - sizes)[level.ravel()] - np.searchsorted(np.sort(task), task) + 1
-    rank = pd.Series(place, table.index, "Int64").where(table["is_ranked"])
-    return table.assign(place=place, rank=rank, tied=np.where(table["is_ranked"], sizes[level.ravel()] - 1, 0))
+    return place, sizes[level.ravel()] - 1
 
 
 def corrected_for_the_best(p: Any) -> Any:

@@ -92,7 +92,8 @@ def _axes(option: Option, grid: Grid, warnings: dict[str, None]) -> Axes:
 
 
 def _taken(option: Option, settings: Settings, grid: Grid) -> Settings:
-    return {key.partition(".")[2]: value for key, value in settings.items() if takes(option, key, grid)}
+    of_its_group = (key for key in settings if key.startswith(option.group))
+    return {key.partition(".")[2]: settings[key] for key in of_its_group if takes(option, key, grid)}
 
 
 def with_files(axes: Axes, warnings: dict[str, None]) -> Axes:

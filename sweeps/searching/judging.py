@@ -63,13 +63,13 @@ def order_of(judged: pd.DataFrame) -> pd.DataFrame:
     numbers, identities = pd.factorize(judged["candidate"])
     tasks = judged.groupby("task").indices.values()
     tallies = [ranking.tally(judged.take(rows), numbers[rows], len(identities)) for rows in tasks]
-    ranks = np.array([ranking.places(tally)["place"] for tally in tallies])
+    ranks = np.array([ranking.places_and_equals(tally)[0] for tally in tallies])
     counts = {name: np.bincount(numbers, judged[name]) for name in ("lost", "failed", "undefined", "stopped")}
     runs = np.bincount(numbers)
     keys = np.column_stack([counts["lost"] / runs, ranks.mean(axis=0), ranks.max(axis=0)])
     place = np.unique(keys, axis=0, return_inverse=True)[1].ravel() + 1
-    table = pd.DataFrame(counts | {"runs": runs, "place": place}, identities).astype("int64")
-    return table.sort_values("place", kind="stable")
+    columns, order = counts | {"runs": runs, "place": place}, np.argsort(place, kind="stable")
+    return pd.DataFrame({name: values[order].astype(np.int64) for name, values in columns.items()}, identities[order])
 
 
 def _check_metric(configs: pd.DataFrame, name: str, better: str | None) -> None:
