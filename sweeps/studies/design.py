@@ -57,16 +57,17 @@ class StudyDesign:
         self.unseen_seeds: dict[int, list[Seeds | None]] = {}
         self.explain: dict[int, Explain] = {}
         self.families: list[tuple[str, int]] = []
-        self._warnings: dict[str, None] = {}
         self._cells: list[Cell] = []
         self._claims: list[Claim] = []
         self._paths: list[AblationPath] = []
         self._outputs: list[Output] = []
-        for file in files:
+        said: list[dict[str, None]] = [{} for _ in files]
+        for file, warnings in zip(files, said, strict=True):
             if check:
                 for request in requests_of(file, catalog, words, {}).values():
                     check(request)
-            self._add(Cells(file, plan_arms(file, catalog, words, self._warnings), len(self.planned)))
+            self._add(Cells(file, plan_arms(file, catalog, words, warnings), len(self.planned)))
+        self.warnings = _warnings_of(said, files[0].typed)
         if self.request.share:
             raise InputError("A study cannot be shared out, as each stage waits for the last. Use cluster=slurm or Ray")
         if self.runs > MAX_RUNS:
@@ -80,10 +81,6 @@ class StudyDesign:
     def request(self) -> Request:
         """Any arm's, for the cluster and the folder."""
         return self.planned[0].request
-
-    @property
-    def warnings(self) -> list[str]:
-        return list(self._warnings)
 
     @property
     def plans_by_defaults(self) -> list[Plan]:
@@ -167,6 +164,13 @@ class StudyDesign:
 def search_id(problem: Problem) -> str:
     """With its runs, so that a study's tables do not depend on what its folder held before."""
     return f"{problem.identity}-{problem.options.runs}"
+
+
+def _warnings_of(said: list[dict[str, None]], typed: Settings) -> list[str]:
+    """From those of each file. A typed parameter need not belong to an algorithm of every file."""
+    left_out = tuple(f"{key} is left out" for key in typed)
+    texts = dict.fromkeys(text for own in said for text in own)
+    return [text for text in texts if not text.startswith(left_out) or all(text in own for own in said)]
 
 
 def _searches_of(problem: Problem, cell: Cell, file: StudyFile) -> list[Problem]:

@@ -163,3 +163,11 @@ def test_joined_studies_are_found_beside_their_file_and_keep_their_own_keys(tmp_
         ("woods7", 0),
         ("maze4", 0.3),
     ]
+
+
+def test_a_typed_parameter_is_left_out_only_if_no_joined_study_has_it(tmp_path):
+    first = write(tmp_path / "first.yaml", "arms: {paper: {algorithm: zcs}}")
+    second = write(tmp_path / "second.yaml", "arms: {walk: {algorithm: random}}")
+    found = design(tmp_path, f"studies: ['{first}', '{second}']", "algorithm.tax_order=early", "algorithm.theta_ga=9")
+    assert found.planned[0].settings["algorithm.tax_order"] == "early"
+    assert [warning.split()[0] for warning in found.warnings] == ["algorithm.theta_ga"]
