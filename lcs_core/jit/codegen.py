@@ -27,7 +27,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.serialize import NumbaPickler
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, models, register_model
 
 from ..errors import InputError
 from .diagnosis import cannot_compile
@@ -135,6 +135,34 @@ def dispatcher_of(function: Callable[..., Any], provide: Callable[[Overload], No
     return dispatcher  # type: ignore[no-any-return]
 
 
+class _Packed(types.NamedTuple):  # type: ignore[misc]
+    """A named tuple that is handed to an inlined kernel as one value.
+
+    Numba would take it apart for the call and put it together again after, in hundreds of instructions for a state.
+    """
+
+
+@register_model(_Packed)
+class _PackedModel(models.TupleModel):  # type: ignore[misc]
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    from_argument = as_argument
+
+
+def _part_for(entry: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
+    """A kernel that stays out of line gets its tuples in pieces, so that the optimizer can drop the unused ones.
+
+    So does a plug-in's, which may mix them with tuples of its own making.
+    """
+    kind = types.NamedTuple if hasattr(entry, OUT_OF_LINE_MARK) or hasattr(entry, PLUG_IN_MARK) else _Packed
+    passed = [kind(t.types, t.instance_class) if isinstance(t, types.NamedTuple) else t for t in argument_types]
+    return _compile_part(entry, tuple(passed))
+
+
 @functools.cache
 def _compile_part(entry: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
@@ -164,7 +192,7 @@ def _template(entry: Callable[..., Any], *receiver: Any) -> type:
             if keywords:
                 return None
             plain = tuple(map(types.unliteral, args))
-            returned = _compile_part(entry, (*receiver, *plain)).signature.return_type
+            returned = _part_for(entry, (*receiver, *plain)).signature.return_type
             return signature(returned, *plain, recvr=receiver[0] if receiver else None)
 
     return Call
@@ -184,7 +212,7 @@ def register(entry: Callable[..., Any]) -> None:
     """Let kernels call this one."""
 
     def call(context: Any, builder: Any, called: Any, args: Any) -> Any:
-        part = _compile_part(entry, tuple(called.args))
+        part = _part_for(entry, tuple(called.args))
         context.add_linking_libs([part.library])
         return context.call_internal(builder, part.fndesc, part.signature, args)
 

@@ -1,6 +1,7 @@
 """What this process has yet to compile, and the time that compiling and loading have taken."""
 
 import contextlib
+import gc
 import inspect
 import time
 from collections.abc import Iterator
@@ -27,9 +28,13 @@ class Registry:
     @contextlib.contextmanager
     def load(self) -> Iterator[None]:
         started, self.loading = time.process_time(), True
+        was_collecting = gc.isenabled()
+        gc.disable()  # it would search the compiler's objects again and again, for a tenth of the time
         try:
             yield
         finally:
+            if was_collecting:
+                gc.enable()
             self.seconds += time.process_time() - started
             self.loading = False
 

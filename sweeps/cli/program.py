@@ -1,6 +1,8 @@
 """The command `lcs`: arguments in, exit status out."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -51,9 +53,19 @@ exit status: 0 all well; 1 a run failed or a replay differed; 2 bad input; 130 i
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no use is made of them, and idle ones spin
     try:
-        return _status_of(*_read_arguments(sys.argv[1:] if argv is None else list(argv)))
+        return _status_of(*(_start_own_process() if argv is None else _read_arguments(list(argv))))
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _start_own_process() -> tuple[ModuleType, argparse.Namespace]:
+    """A command's libraries never become garbage. To search them for it would take a fifth of a short command."""
+    gc.disable()
+    found = _read_arguments(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
+    return found
 
 
 def _status_of(command: ModuleType, arguments: argparse.Namespace) -> int:
