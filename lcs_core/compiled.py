@@ -64,7 +64,7 @@ def scalars(**values: bool | int | float) -> Any:
         A record whose numbers are read and set as attributes.
 
     Raises:
-        InputError: There is no value, or one is no number.
+        InputError: There is no value, one is no number, or one is called `data` or `dtype`.
     """
     kinds = {name: np.asarray(value).dtype for name, value in values.items() if np.isscalar(value)}
     if not values or not all(name in kinds and kinds[name].kind in "biuf" for name in values):

@@ -8,10 +8,14 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from ..arrays import Scalars
+from ..errors import InputError
 from .loading import KERNEL_MARK, OUT_OF_LINE_MARK, PLUG_IN_MARK, registry
 
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
+
+RESERVED_FIELDS = ("data", "dtype")
+"""Numba asks a record for these two attributes, so no field may hide them."""
 
 
 def kernel(function: F) -> F:
@@ -85,11 +89,14 @@ def _field_before_attribute(name: str) -> property:
 
 
 for _name in dir(np.record):
-    if not _name.startswith("_") and _name != "dtype":
+    if not _name.startswith("_") and _name not in RESERVED_FIELDS:
         setattr(_Record, _name, _field_before_attribute(_name))
 
 
 def scalars(**fields: type) -> Callable[[], Scalars]:
     """A maker of zeroed records with these fields: named numbers that a kernel can change in place."""
+    for name in RESERVED_FIELDS:
+        if name in fields:
+            raise InputError(f"scalars() cannot have a field called '{name}'. Give it another name")
     dtype = np.dtype((_Record, np.dtype(list(fields.items()), align=True)))
     return lambda: np.zeros(1, dtype)[0]

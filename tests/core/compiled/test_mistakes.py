@@ -141,6 +141,9 @@ def test_what_compiled_code_cannot_hold_or_do_is_refused_by_name():
         compiled(Builds)
     with pytest.raises(InputError, match="takes numbers"):
         scalars(name="text")
+    for name in ("data", "dtype"):  # compiled code would change a copy of such a record
+        with pytest.raises(InputError, match=name):
+            scalars(**{name: 0})
     with pytest.raises(InputError, match="one of cover, select"):
         zcs_with(agent_that(looks_up).agent, ZCS(), GridWorld().spaces, 0)
     table = observation_table(Spaces((5, 3), 2), 2)
