@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ..abilities import EnvironmentAbilities, part_of
+from ..abilities import part_of
 from ..errors import InputError
 from ..interfaces import Environment, measure_of, references_of
 
@@ -29,7 +29,7 @@ def takes_real_values(algorithm: object) -> bool:
 
 def as_seen_by(algorithm: object, environment: Environment) -> Environment:
     """The environment itself or, if it has real values and the algorithm needs bits, the same task in bins."""
-    binned = None if takes_real_values(algorithm) else EnvironmentAbilities.of(environment).binned
+    binned = None if takes_real_values(algorithm) else part_of(environment, "binned")
     return binned() if binned else environment
 
 

@@ -28,7 +28,7 @@ def _before_last_tenth(episodes: int) -> int:
 
 
 class History:
-    """Empties a log after each `advance`. A total is a triple: steps, reward and truncated episodes so far.
+    """Takes in what a log holds. A total is a triple: steps, reward and truncated episodes so far.
 
     Args:
         bin_size: Episodes per curve point.

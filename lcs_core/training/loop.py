@@ -22,6 +22,10 @@ class Log(NamedTuple):
     clock: Scalars
     totals: Floats  # (LOG_SIZE, 3): steps, reward as the world scores it, and truncated episodes
 
+    @property
+    def is_full(self) -> bool:
+        return bool(self.clock["logged"] == LOG_SIZE)
+
 
 def new_log() -> Log:
     return Log(_clock(), np.empty((LOG_SIZE, 3)))

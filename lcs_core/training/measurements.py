@@ -13,7 +13,7 @@ from ..limits import MAX_STEPS
 from ..result import Curve, Rule, plain_rule
 from ..settings import Record
 from .pairing import Pairing
-from .probes import Populations, Probe
+from .probes import Moment, Populations, Probe
 from .trace import TracedStep
 
 
@@ -42,24 +42,29 @@ class Measurements:
             probe = probes.setdefault("greedy", Probe("episode", record.greedy_every, dict))
             probe.measure = functools.partial(_without_confusion, self._evaluate)
 
-    def take_those_due(self, now: Mapping[str, int]) -> None:
+    def take_those_due(self, now: Moment) -> None:
         for reader in self._readers():
-            if now[reader.axis] == reader.due:
+            if now.along(reader.axis) == reader.due:
                 reader.take()
 
-    def next_due(self, axis: str) -> int:
-        return min((reader.due for reader in self._readers() if reader.axis == axis), default=MAX_STEPS)
+    @property
+    def next_due(self) -> Moment:
+        """The next reading on each axis."""
+        due = {"step": MAX_STEPS, "episode": MAX_STEPS}
+        for reader in self._readers():
+            due[reader.axis] = min(due[reader.axis], reader.due)
+        return Moment(**due)
 
     def _readers(self) -> list[Probe | Populations]:
         return [*self.probes.values(), self.populations]
 
-    def close(self, now: Mapping[str, int], is_the_end: bool) -> None:
+    def close(self, now: Moment, is_the_end: bool) -> None:
         """Take the readings that fall between two points. One that cannot be repeated waits for the end."""
         for probe in self.probes.values():
             if probe.repeatable or is_the_end:
                 probe.close(now)
 
-    def add_to(self, metrics: dict[str, float], curves: dict[str, Curve], now: Mapping[str, int]) -> None:
+    def add_to(self, metrics: dict[str, float], curves: dict[str, Curve], now: Moment) -> None:
         for probe in self.probes.values():
             _add(curves, probe.curves(now), "curve")
         evaluate = self._evaluate if self._record.greedy else None

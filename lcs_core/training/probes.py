@@ -3,11 +3,25 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from ..result import Curve, Rule
+
+
+class Moment(NamedTuple):
+    """A point of a run, in explore steps and episodes. The fields are named as the axes of curves are."""
+
+    step: int
+    episode: int
+
+    def has_reached(self, limit: "Moment") -> bool:
+        """On either axis."""
+        return self.step >= limit.step or self.episode >= limit.episode
+
+    def along(self, axis: str) -> int:
+        return self.step if axis == "step" else self.episode
 
 
 @dataclass
@@ -38,15 +52,15 @@ class Probe:
             values.append(measured.get(name, math.nan))
         self.taken += 1
 
-    def close(self, now: Mapping[str, int]) -> None:
+    def close(self, now: Moment) -> None:
         """Take the reading in between, if one is missing. A run that goes on leaves it behind."""
-        if now[self.axis] > self.taken * self.every and self.closed_at != now["step"]:
-            self.closing, self.closed_at = dict(self.measure()), now["step"]
+        if now.along(self.axis) > self.taken * self.every and self.closed_at != now.step:
+            self.closing, self.closed_at = dict(self.measure()), now.step
 
-    def curves(self, now: Mapping[str, int]) -> dict[str, Curve]:
+    def curves(self, now: Moment) -> dict[str, Curve]:
         end, values = self.taken * self.every, self.values
-        if self.closed_at == now["step"]:
-            end, gap = now[self.axis], [math.nan] * self.taken
+        if self.closed_at == now.step:
+            end, gap = now.along(self.axis), [math.nan] * self.taken
             values = {
                 name: [*values.get(name, gap), self.closing.get(name, math.nan)] for name in values | self.closing
             }

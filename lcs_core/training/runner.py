@@ -25,6 +25,7 @@ from .history import History
 from .loop import Orders, new_log
 from .measurements import Measurements
 from .pairing import ASKS_PLUG_INS, Pairing
+from .probes import Moment
 from .protocol import AlternateProtocol, ExploitingProtocol, FinalProtocol, TrainingProtocol, protocol_for
 from .saving import contents
 from .trace import TracedStep, Tracer
@@ -163,7 +164,7 @@ class Training:
             the curves of diagnostics stop at the last whole bin.
         """
         now, explore, exploit = self._now(), self._explore.clock, self._exploit.clock
-        at_the_end = now["step"] == self._budget.steps or now["episode"] == self._budget.episodes
+        at_the_end = now.step == self._budget.steps or now.episode == self._budget.episodes
         pairing, exploits = self._pairing, self._exploit_mode != EXPLORE
         measure = measure_of(self.instance)
         scored = self._exploited if exploits else self._explored
@@ -176,7 +177,7 @@ class Training:
         self._measurements.close(now, at_the_end)
         self._measurements.add_to(metrics, curves, now)
         return Result(
-            episodes=now["episode"],
+            episodes=now.episode,
             total_steps=int(explore["steps"] + exploit["steps"]),
             truncated_episodes=int(explore["truncated"] + exploit["truncated"]),
             metrics={name: float(value) for name, value in metrics.items()},
@@ -300,8 +301,8 @@ class Training:
         monitor = self._of_algorithm.monitor(self.agent, instance) if self._of_algorithm.monitor else None
         self._measurements.enter(self._pairing, monitor, self.steps)
 
-    def _now(self) -> dict[str, int]:
-        return {"step": self.steps, "episode": self.episodes}
+    def _now(self) -> Moment:
+        return Moment(self.steps, self.episodes)
 
     def _play(
         self,
@@ -313,44 +314,50 @@ class Training:
         """Play until either explore count is reached and no exploit episode is due, or one is due beyond the last."""
         if self._can_pass_budget:
             self._take_in_edits()
-        end = {"step": MAX_STEPS if last_step is None else last_step}
-        end["episode"] = MAX_STEPS if last_episode is None else last_episode
-        budget = {"step": self._budget.steps or MAX_STEPS, "episode": self._budget.episodes or MAX_STEPS}
-        while True:
-            now, exploited = self._now(), int(self._exploit.clock["episodes"])
-            is_spent = any(now[axis] >= budget[axis] for axis in now)
-            final_episodes = self._final_episodes if is_spent else 0
-            stop = dict(end) if is_spent else {axis: min(end[axis], budget[axis]) for axis in end}
-            alternating_episodes = now["episode"] if self._alternates else 0
-            if exploited >= alternating_episodes:
-                self._measurements.take_those_due(now)
-            stop = {axis: min(stop[axis], self._measurements.next_due(axis)) for axis in stop}
-            if final_episodes and self._exploit.clock["steps"] == 0:
-                self._measurements.close(now, is_the_end=True)  # these curves are of the training, which ends here
-            if exploited < alternating_episodes + final_episodes:
-                if exploited >= last_exploit_episode:
-                    return
-            elif any(now[axis] >= end[axis] for axis in now):
-                return
-            else:
-                self._begin(now["episode"])
-            stop["episode"] = min(stop["episode"], *self._coming, self._condense_after or MAX_STEPS)
-            orders = Orders(
-                exploit_mode=self._exploit_mode,
-                alternates=self._alternates,
-                final_episodes=final_episodes,
-                last_step=stop["step"],
-                last_episode=stop["episode"],
-                last_exploit_episode=last_exploit_episode,
-                cut_step=budget["step"] if self._final_episodes and not is_spent else 2 * MAX_STEPS,
-                max_episode_steps=self._budget.max_episode_steps,
-                room=_STRETCH,
-            )
-            try:
+        end = Moment(*(MAX_STEPS if last is None else last for last in (last_step, last_episode)))
+        try:
+            while orders := self._next_orders(end, last_exploit_episode):
                 self._pairing.play(self._explore, self._exploit, orders, watch)
-            finally:  # Ctrl-C takes effect as compiled code returns, and must lose none of its episodes
-                self._explored.add(self._explore)
-                self._exploited.add(self._exploit)
+                if self._explore.is_full or self._exploit.is_full:
+                    self._empty_logs()
+        finally:  # Ctrl-C takes effect as compiled code returns, and must lose none of its episodes
+            self._empty_logs()
+
+    def _empty_logs(self) -> None:
+        self._explored.add(self._explore)
+        self._exploited.add(self._exploit)
+
+    def _next_orders(self, end: Moment, last_exploit_episode: int) -> Orders | None:
+        """Measure and change whatever is due now, and say how far to play next; None at the end."""
+        now, exploited = self._now(), int(self._exploit.clock["episodes"])
+        budget = Moment(self._budget.steps or MAX_STEPS, self._budget.episodes or MAX_STEPS)
+        is_spent = now.has_reached(budget)
+        final_episodes = self._final_episodes if is_spent else 0
+        alternating_episodes = now.episode if self._alternates else 0
+        if exploited >= alternating_episodes:
+            self._measurements.take_those_due(now)
+        stops = (end, self._measurements.next_due, end if is_spent else budget)
+        last_step, last_episode = map(min, *stops)
+        if final_episodes and self._exploit.clock["steps"] == 0:
+            self._measurements.close(now, is_the_end=True)  # these curves are of the training, which ends here
+        if exploited < alternating_episodes + final_episodes:
+            if exploited >= last_exploit_episode:
+                return None
+        elif now.has_reached(end):
+            return None
+        else:
+            self._begin(now.episode)
+        return Orders(
+            exploit_mode=self._exploit_mode,
+            alternates=self._alternates,
+            final_episodes=final_episodes,
+            last_step=last_step,
+            last_episode=min(last_episode, *self._coming, self._condense_after or MAX_STEPS),
+            last_exploit_episode=last_exploit_episode,
+            cut_step=budget.step if self._final_episodes and not is_spent else 2 * MAX_STEPS,
+            max_episode_steps=self._budget.max_episode_steps,
+            room=_STRETCH,
+        )
 
 
 class _WholeRun(Training):

@@ -195,7 +195,7 @@ def _restore(training: Any, header: dict[str, Any], arrays: Arrays) -> None:
     for name, probe in probes.items():
         taken, names, closed_at, closing = header["probes"][name]
         probe.taken, probe.closed_at = int(taken), int(closed_at)
-        require_within(training._now()[probe.axis], probe.taken * probe.every, probe.due, "curves")
+        require_within(training._now().along(probe.axis), probe.taken * probe.every, probe.due, "curves")
         values = fitting(arrays, f"probe.{name}", (len(names), probe.taken))
         probe.values = dict(zip(map(str, names), values.tolist(), strict=True))
         probe.closing = {key: float(value) for key, value in closing.items()}
