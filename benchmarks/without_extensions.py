@@ -30,8 +30,8 @@ class Bare(NamedTuple):
         s = self.full
         covering.match(s.population, s.sets, observation)
         covering.cover(s.population, s.sets, observation, s.phi, s.rng)
-        action = selection.roulette(s.sets, s.population.action, s.rng)
-        sets.form_action_set(s.sets, s.population.action, action)
+        action = selection.roulette(s.sets, s.rng)
+        sets.form_action_set(s.sets, action)
         return action
 
     def learn(self, reward: float, observation: Words, terminated: bool, truncated: bool) -> None:

@@ -14,6 +14,7 @@ from .assembly import check_size, new_state
 from .loading import UNSAVED, check_loaded
 from .marks import describe_mark
 from .params import ACS2Parameters
+from .reward import evaluate
 from .state import ACS2State
 
 
@@ -37,7 +38,9 @@ class ACS2Agent(CompiledAgent):
         return self._rules_in(taken_slots(self.state.population.pool))
 
     def explain_choice(self) -> Choice:
-        return Choice(tuple(self._rules_in(members(self.state.match_set))), values_by_action(self.state.values))
+        state = self.state
+        evaluate(state.population, state.match_set, state.values)  # which a random step has no need of
+        return Choice(tuple(self._rules_in(members(state.match_set))), values_by_action(state.values))
 
     def sizes(self) -> dict[str, float]:
         """What is measured along a run in any environment. A free slot has a quality of 0."""

@@ -117,8 +117,7 @@ def anticipate(
     alp: Anticipation, population: Population, situation: Words, action: int, time: int, rng: Stream
 ) -> None:
     """Learn from `alp.change`. Every child has that as its effect, and joins the end of [A] without being judged."""
-    encode(population.marks, population.features, situation)
-    position, any_right = 0, False
+    position, any_right, is_encoded = 0, False, False
     for _ in range(population.action_set.size()):
         slot = int(np.int64(population.action_set.slots[position]))
         classifier = population.classifiers[slot]
@@ -129,6 +128,9 @@ def anticipate(
 
         is_right = same(population.effects[slot], alp.change)
         any_right |= is_right
+        if not is_encoded and (classifier.is_marked or not is_right):  # most steps of a good model need no mark
+            encode(population.marks, population.features, situation)
+            is_encoded = True
         has_child = _was_right(alp, population, slot, situation, rng) if is_right else _was_wrong(alp, population, slot)
         quality = max(classifier.quality, INITIAL_QUALITY)
         child = Child(alp.draft, alp.change, quality, classifier.reward, classifier.interval)

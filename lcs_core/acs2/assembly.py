@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..arrays import reserved_zeros
 from ..errors import InputError
 from ..primitives.pool import new_slot_list
 from ..primitives.rng import Purpose, stream
@@ -48,7 +49,7 @@ def new_state(p: ACS2Parameters, spaces: Spaces, seed: int) -> ACS2State:
             drops_twin=p.equal_children == "one",
             conditions=conditions,
             effects=effects,
-            ends=np.zeros(capacity),
+            ends=reserved_zeros((capacity,), np.float64),
         ),
         exploration=new_exploration(p.epsilon, p.exploration_bias, spaces.actions),
         gamma=p.gamma,

@@ -10,6 +10,7 @@ from ..primitives.choice import NO_VALUE, choose_highest, first_highest
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
 from .population import Population
+from .reward import evaluate
 
 
 class Exploration(NamedTuple):
@@ -28,10 +29,11 @@ def new_exploration(epsilon: float, bias: float, actions: int) -> Exploration:
 def _longest_unused(population: Population, match_set: SlotList) -> int:
     """Action delay: the action of the classifier whose last use is the oldest."""
     oldest = match_set.slots[0]
+    earliest = population.classifiers[oldest].last_use
     for position in range(1, match_set.size()):
         slot = match_set.slots[position]
-        if population.classifiers[slot].last_use < population.classifiers[oldest].last_use:
-            oldest = slot
+        last_use = population.classifiers[slot].last_use
+        oldest, earliest = slot if last_use < earliest else oldest, min(last_use, earliest)
     return int(np.int64(population.pool.action[oldest]))
 
 
@@ -76,4 +78,5 @@ def choose_action(
         if rarely(exploration.bias > 0) and rng.uniform() < exploration.bias:
             return _biased_action(exploration, population, match_set, rng)
         return rng.below(len(values))
+    evaluate(population, match_set, values)
     return choose_highest(values, NO_VALUE, rng)

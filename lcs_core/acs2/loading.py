@@ -10,7 +10,7 @@ from ..spaces import Spaces, pack_bits
 from .state import ACS2State
 
 _DERIVED = ("match_index", "features", "offsets")
-_WORKING_SPACE = ("match_set", "values", "present", "alp", "ga", "exploration")
+_WORKING_SPACE = ("match_set", "matched", "values", "present", "alp", "ga", "exploration")
 UNSAVED = frozenset(_DERIVED + _WORKING_SPACE)
 
 

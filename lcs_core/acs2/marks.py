@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, Words
+from ..arrays import Ints, Words, reserved_zeros
 from ..jit import count_ones, kernel, trailing_zeros
 from ..primitives.bits import get_bit, set_bit
 from ..primitives.patterns import MASK, Features, clear, specify
@@ -25,7 +25,7 @@ class Marks(NamedTuple):
 def new_marks(capacity: int, spaces: Spaces) -> Marks:
     words = word_count(sum(spaces.features))
     offsets = np.cumsum((0, *spaces.features), dtype=np.int64)
-    return Marks(np.zeros((capacity, words), np.uint64), np.zeros(words, np.uint64), offsets)
+    return Marks(reserved_zeros((capacity, words), np.uint64), np.zeros(words, np.uint64), offsets)
 
 
 @kernel

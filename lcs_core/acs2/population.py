@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Records, Words
+from ..arrays import Records, Scalars, Words, reserved_zeros
 from ..errors import InputError
-from ..jit import kernel, rarely
+from ..jit import kernel, rarely, scalars
 from ..primitives.bits import count_bits, same_bits
 from ..primitives.match_index import MatchIndex, new_match_index
-from ..primitives.patterns import MASK, NONE, VALUE, Features, copy, count_specific, features_of, same
+from ..primitives.patterns import MASK, NONE, VALUE, Features, copy, copy_words, count_specific, features_of, same
 from ..primitives.pool import Pool, SlotList, new_pool, new_slot_list
 from ..spaces import Spaces, word_count
 from .marks import Marks, erase, new_marks
@@ -30,10 +30,20 @@ _FIELDS = [
 ]
 CLASSIFIER = np.dtype((np.record, _FIELDS))  # a record's fields are attributes in Python too
 
+_matched_notes = scalars(holds=np.bool_)
+
+
+class Matched(NamedTuple):
+    """The situation of [M]. A step starts where the last one looked ahead, and seldom has to match again."""
+
+    situation: Words
+    notes: Scalars  # `holds` until a classifier enters or leaves
+
 
 class Population(NamedTuple):
     pool: Pool  # its conditions are patterns, as the effects are
     match_index: MatchIndex
+    matched: Matched
     classifiers: Records
     effects: Words  # (slots, 2, words): see `patterns`
     marks: Marks
@@ -55,10 +65,11 @@ class Child(NamedTuple):
 
 def new_population(capacity: int, spaces: Spaces, theta_r: float, theta_exp: int) -> Population:
     return Population(
-        pool=new_pool(np.zeros((capacity, 2, word_count(spaces.bits)), np.uint64)),
+        pool=new_pool(reserved_zeros((capacity, 2, word_count(spaces.bits)), np.uint64)),
         match_index=new_match_index(capacity, spaces.bits),
-        classifiers=np.zeros(capacity, CLASSIFIER),
-        effects=np.zeros((capacity, 2, word_count(spaces.bits)), np.uint64),
+        matched=Matched(np.zeros(word_count(spaces.bits), np.uint64), _matched_notes()),
+        classifiers=reserved_zeros((capacity,), CLASSIFIER),
+        effects=reserved_zeros((capacity, 2, word_count(spaces.bits)), np.uint64),
         marks=new_marks(capacity, spaces),
         features=features_of(spaces),
         action_set=new_slot_list(capacity),
@@ -70,7 +81,11 @@ def new_population(capacity: int, spaces: Spaces, theta_r: float, theta_exp: int
 @kernel
 def match(population: Population, situation: Words, match_set: SlotList) -> None:
     """Form [M], in the order of the slots."""
-    match_set.fill["size"] = population.match_index.match_below(population.pool.counts.end, situation, match_set.slots)
+    matched, end = population.matched, population.pool.counts.end
+    if not (matched.notes.holds and same_bits(situation, matched.situation)):
+        match_set.fill["size"] = population.match_index.match_below(end, situation, match_set.slots)
+        copy_words(situation, matched.situation)
+        matched.notes.holds = True
 
 
 @kernel
@@ -101,6 +116,7 @@ def place(population: Population, mask: Words, situation: Words, action: int) ->
         population.pool.conditions[slot, MASK, word] = mask[word]
         population.pool.conditions[slot, VALUE, word] = mask[word] & situation[word]
     population.match_index.enlist_masked(slot, mask, situation)
+    population.matched.notes.holds = False
     return slot
 
 
@@ -125,4 +141,5 @@ def remove(population: Population, slot: int) -> None:
     population.classifiers[slot].quality = 0.0
     population.pool.remove(slot)
     population.match_index.withdraw(slot)
+    population.matched.notes.holds = False
     population.action_set.discard(slot)

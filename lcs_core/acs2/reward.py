@@ -9,15 +9,30 @@ from .population import Population
 
 
 @kernel
+def _value(population: Population, slot: int) -> float:
+    classifier = population.classifiers[slot]
+    value = float(classifier.quality * classifier.reward)
+    return value if classifier.changes else NO_VALUE
+
+
+@kernel
 def evaluate(population: Population, match_set: SlotList, values: Floats) -> None:
     """An action's value is the highest q·r among its advocates that anticipate a change, or else NO_VALUE."""
     for action in range(len(values)):
         values[action] = NO_VALUE
     for position in range(match_set.size()):
         slot = match_set.slots[position]
-        classifier, advocated = population.classifiers[slot], population.pool.action[slot]
-        value = classifier.quality * classifier.reward if classifier.changes else NO_VALUE
-        values[advocated] = max(values[advocated], value)
+        advocated = population.pool.action[slot]
+        values[advocated] = max(values[advocated], _value(population, slot))
+
+
+@kernel
+def value_ahead(population: Population, match_set: SlotList) -> float:
+    """The highest value of any action, or 0 if none has one."""
+    best = NO_VALUE
+    for position in range(match_set.size()):
+        best = max(best, _value(population, match_set.slots[position]))
+    return 0.0 if best == NO_VALUE else best
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Scalars, Words
 from ..interfaces import EXPLORE, FROZEN
 from ..jit import compiled, scalars
-from ..primitives.choice import best_value, first_highest
+from ..primitives.choice import first_highest
 from ..primitives.patterns import copy_words, find_effect
 from ..primitives.pool import SlotList
 from ..primitives.rng import Stream
@@ -16,7 +16,7 @@ from .anticipation import Anticipation, anticipate
 from .exploration import Exploration, choose_action
 from .generalization import Generalization, generalize
 from .population import Population, match
-from .reward import evaluate, reinforce
+from .reward import evaluate, reinforce, value_ahead
 
 new_now = scalars(mode=np.int64, time=np.int64, action=np.int64, peak=np.int64)
 
@@ -25,7 +25,7 @@ new_now = scalars(mode=np.int64, time=np.int64, action=np.int64, peak=np.int64)
 class ACS2State(NamedTuple):
     population: Population
     match_set: SlotList
-    values: Floats  # by action
+    values: Floats  # working space, by action
     situation: Words  # where the agent acted
     alp: Anticipation
     ga: Generalization
@@ -39,7 +39,7 @@ class ACS2State(NamedTuple):
 
     def act(self, observation: Words) -> int:
         copy_words(observation, self.situation)
-        self.perceive(observation)
+        match(self.population, observation, self.match_set)
         self.now.action = action = choose_action(
             self.exploration, self.population, self.match_set, self.values, self.now.mode == EXPLORE, self.rng
         )
@@ -54,21 +54,19 @@ class ACS2State(NamedTuple):
         if now.mode == EXPLORE:
             find_effect(population.features, self.situation, observation, self.alp.change)
             anticipate(self.alp, population, self.situation, now.action, now.time, self.rng)
+        ahead = 0.0
         if not terminated:
-            self.perceive(observation)
-        reinforce(population, reward + (0.0 if terminated else self.gamma * best_value(self.values)), self.alp.beta)
+            match(population, observation, self.match_set)
+            ahead = self.gamma * value_ahead(population, self.match_set)
+        reinforce(population, reward + ahead, self.alp.beta)
         if now.mode == EXPLORE:
             if ga.is_on and stamp_if_due(population.classifiers, population.action_set, now.time, ga.theta_ga):
                 generalize(ga, population, self.situation, now.action, now.time, self.rng)
             now.peak = max(now.peak, population.pool.counts.size)
             now.time += 1
 
-    def perceive(self, observation: Words) -> None:
-        """Form [M], and the value of each action."""
-        match(self.population, observation, self.match_set)
-        evaluate(self.population, self.match_set, self.values)
-
     def greedy(self, observation: Words, memory: int) -> tuple[int, int]:
         """The lowest of the best actions. It overwrites only what the next step forms anew."""
-        self.perceive(observation)
+        match(self.population, observation, self.match_set)
+        evaluate(self.population, self.match_set, self.values)
         return first_highest(self.values), memory

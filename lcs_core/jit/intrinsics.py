@@ -179,23 +179,31 @@ def _list_ones(context: Any, builder: Any, kinds: Any, word: Any, offset: Any, a
     can_compress = "+avx512vbmi2" in context.codegen().magic_tuple()[2]
     source = cgutils.alloca_once_value(builder, _compressed_positions(builder, word) if can_compress else word)
     place, end = cgutils.alloca_once_value(builder, first), builder.add(first, builder.ctpop(word))
-    loop, done = builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(loop)
-    builder.position_at_end(loop)
-    at, rest, width = builder.load(place), builder.load(source), simd.LIST_ROOM if can_compress else WIDTH
-    addresses = _elements(context, builder, kinds[2], array, [builder.add(at, at.type(i)) for i in range(width)])
-    if can_compress:
-        positions = builder.zext(_shuffle(builder, rest, range(width)), ir.VectorType(_INDEX, width))
-        entries = builder.add(positions, _repeated(builder, builder.trunc(offset, _INDEX), width))
-        builder.store(entries, builder.bitcast(addresses[0], entries.type.as_pointer()), align=1)
-        rest = _shuffle(builder, rest, [(i + width) % 64 for i in range(64)])
-    else:
-        for address in addresses:
-            builder.store(builder.trunc(builder.add(offset, builder.cttz(rest, cgutils.false_bit)), _INDEX), address)
-            rest = builder.and_(rest, builder.sub(rest, rest.type(1)))
-    builder.store(rest, source)
-    builder.store(following := builder.add(at, at.type(width)), place)
-    builder.cbranch(builder.icmp_signed("<", following, end), loop, done).set_weights([1, 20])
+    width = simd.LIST_ROOM if can_compress else WIDTH
+
+    def write_next() -> Any:
+        """Emit one round, and return whether entries are left."""
+        at, rest = builder.load(place), builder.load(source)
+        addresses = _elements(context, builder, kinds[2], array, [builder.add(at, at.type(i)) for i in range(width)])
+        if can_compress:
+            positions = builder.zext(_shuffle(builder, rest, range(width)), ir.VectorType(_INDEX, width))
+            entries = builder.add(positions, _repeated(builder, builder.trunc(offset, _INDEX), width))
+            builder.store(entries, builder.bitcast(addresses[0], entries.type.as_pointer()), align=1)
+            rest = _shuffle(builder, rest, [(i + width) % 64 for i in range(64)])
+        else:
+            for address in addresses:
+                position = builder.add(offset, builder.cttz(rest, cgutils.false_bit))
+                builder.store(builder.trunc(position, _INDEX), address)
+                rest = builder.and_(rest, builder.sub(rest, rest.type(1)))
+        builder.store(rest, source)
+        builder.store(following := builder.add(at, at.type(width)), place)
+        return builder.icmp_signed("<", following, end)
+
+    # The first round is nearly always the last. Outside the loop, it prepares nothing for a second.
+    more, done = builder.append_basic_block(), builder.append_basic_block()
+    builder.cbranch(write_next(), more, done).set_weights([1, 20])
+    builder.position_at_end(more)
+    builder.cbranch(write_next(), more, done)
     builder.position_at_end(done)
 
 

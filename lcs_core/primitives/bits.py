@@ -22,9 +22,12 @@ def set_bit(words: Words, position: int, value: int) -> None:
 def draw_bits(words: Words, first: int, count: int, rng: Stream) -> None:
     """Overwrite `count` bits, from position `first` on, with random ones."""
     for start in range(0, count, 32):
-        drawn = rng.below(1 << 32)
-        for offset in range(min(32, count - start)):
-            set_bit(words, first + start + offset, (drawn >> offset) & 1)
+        drawn, wanted = np.uint64(rng.below(1 << 32)), lowest_bits(min(32, count - start))
+        word, shift = (first + start) >> 6, np.uint64((first + start) & 63)
+        words[word] ^= (words[word] ^ (drawn << shift)) & (wanted << shift)
+        written = np.uint64(64) - shift
+        if written < 32 and wanted >> written != 0:
+            words[word + 1] ^= (words[word + 1] ^ (drawn >> written)) & (wanted >> written)
 
 
 @kernel
@@ -60,7 +63,7 @@ def swap_where(one: Words, other: Words, word: int, where: np.uint64) -> None:
 
 
 @kernel
-def _lowest(count: int) -> np.uint64:
+def lowest_bits(count: int) -> np.uint64:
     """A word with its `count` lowest bits set: none for 0 or less, and all from 64 on."""
     return ~np.uint64(0) if count >= 64 else (np.uint64(1) << np.uint64(max(count, 0))) - np.uint64(1)
 
@@ -69,4 +72,4 @@ def _lowest(count: int) -> np.uint64:
 def swap_between(one: Words, other: Words, cut: int, other_cut: int) -> None:
     """Two-point crossover. Cut i lies just before bit i, and the cuts may come in either order."""
     for word in range(len(one)):
-        swap_where(one, other, word, _lowest(cut - 64 * word) ^ _lowest(other_cut - 64 * word))
+        swap_where(one, other, word, lowest_bits(cut - 64 * word) ^ lowest_bits(other_cut - 64 * word))

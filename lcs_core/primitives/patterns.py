@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Ints, Words
-from ..jit import count_ones, kernel, trailing_zeros
+from ..jit import count_ones, kernel, rarely, trailing_zeros
 from ..spaces import Spaces, pack_bits, unpack_bits
 from .bits import get_bit, set_bit
 
@@ -24,6 +24,8 @@ class Features(NamedTuple):
     starts: Ints  # feature i has the bits from starts[i] up to but not including starts[i + 1]
     of_bit: Ints
     first_bits: Words
+    later_bits: Words  # all but the first of each feature
+    widest: int  # the most bits in a feature
 
 
 def features_of(spaces: Spaces) -> Features:
@@ -32,6 +34,8 @@ def features_of(spaces: Spaces) -> Features:
         starts=np.cumsum((0, *widths), dtype=np.int64),
         of_bit=np.repeat(np.arange(len(widths), dtype=np.int64), widths),
         first_bits=pack_bits("".join("1".ljust(width, "0") for width in widths)),
+        later_bits=pack_bits("".join("0".ljust(width, "1") for width in widths)),
+        widest=max(widths),
     )
 
 
@@ -141,12 +145,16 @@ def free(features: Features, feature: int, pattern: Words) -> None:
 @kernel
 def find_effect(features: Features, before: Words, after: Words, effect: Words) -> None:
     """Write the desired effect DE (section 4.1): the new value of each feature that changed, and # elsewhere."""
-    clear(effect)
+    one, last = np.uint64(1), len(before) - 1
     for word in range(len(before)):
-        changed = before[word] ^ after[word]
-        while changed != 0:
-            specify(features, features.of_bit[64 * word + trailing_zeros(changed)], effect, after)
-            changed &= ~effect[MASK, word]
+        changed, later = before[word] ^ after[word], features.later_bits[word]
+        if rarely(last > 0):  # a feature may lie across two words
+            changed |= np.uint64(differ(features, features.of_bit[64 * word], before, after))
+            if word < last:
+                changed |= np.uint64(differ(features, features.of_bit[64 * word + 63], before, after)) << np.uint64(63)
+        for _ in range(features.widest - 1):  # a change spreads to both neighbours within its feature
+            changed |= (changed << one) & later | (changed & later) >> one
+        effect[MASK, word], effect[VALUE, word] = changed, after[word] & changed
 
 
 @kernel

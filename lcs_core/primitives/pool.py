@@ -91,7 +91,7 @@ def new_slot_list(capacity: int) -> SlotList:
 
 
 def new_pool(conditions: NDArray[Any]) -> Pool:
-    """With a slot for each of these blank conditions. Zeroed pages cost no memory until they are written."""
+    """With a slot for each of these blank conditions."""
     capacity = len(conditions)
     return Pool(conditions, np.zeros(capacity, np.uint32), np.zeros(word_count(capacity), np.uint64), _counts())
 

@@ -18,7 +18,7 @@ class Wheel(NamedTuple):
 
     weights: Floats  # padded with zeros to whole blocks, and one more that is no sector
     block_sums: Floats
-    block_ends: Floats  # the running sum of `block_sums`, padded with infinity to whole lanes
+    borders: Floats  # 0 and then the running sum of `block_sums`, padded with infinity to whole lanes
 
 
 def padded(size: int) -> int:
@@ -27,7 +27,9 @@ def padded(size: int) -> int:
 
 def new_wheel(size: int) -> Wheel:
     blocks = padded(size) // BLOCK
-    return Wheel(simd.zeros(padded(size) + 1), simd.zeros(blocks), np.full(simd.padded(blocks), math.inf))
+    borders = simd.zeros(simd.padded(blocks + 1))
+    borders[blocks + 1 :] = math.inf
+    return Wheel(simd.zeros(padded(size) + 1), simd.zeros(blocks), borders)
 
 
 @kernel
@@ -64,11 +66,11 @@ def load(wheel: Wheel, weights: Floats) -> float:
         simd.store(wheel.block_sums, first, simd.totals(folded))
         for offset in range(WIDTH):
             total += wheel.block_sums[np.uint64(first + offset)]
-            wheel.block_ends[np.uint64(first + offset)] = total
+            wheel.borders[np.uint64(first + offset + 1)] = total
     for block in range(blocks - blocks % WIDTH, blocks):
         wheel.block_sums[block] = weight = simd.total(_folded(weights, block))
         total += weight
-        wheel.block_ends[block] = total
+        wheel.borders[np.uint64(block + 1)] = total
     return total
 
 
@@ -87,14 +89,16 @@ def load_inverses(wheel: Wheel, values: Floats) -> None:
             simd.store(wheel.weights, first, inverted(simd.load(values, first)))
         wheel.block_sums[block] = weight = simd.total(_folded(wheel.weights, block))
         total += weight
-        wheel.block_ends[block] = total
+        wheel.borders[np.uint64(block + 1)] = total
 
 
 @kernel
-def sector_in_block(weights: Floats, block_ends: Floats, block: int, width: int, point: float) -> int:
-    """Count the sectors that end before the point. Stopping at the right one would be a mispredicted branch."""
-    reached = block_ends[np.uint64(max(block - 1, 0))] * (block > 0)
-    sector = block * width
+def sector_in_block(weights: Floats, borders: Floats, block: int, width: int, point: float) -> int:
+    """Count the sectors that end before the point. Stopping at the right one would be a mispredicted branch.
+
+    `borders[block]` is the sum of the weights before that block.
+    """
+    reached, sector = borders[np.uint64(block)], block * width
     for offset in range(width - 1):
         reached += weights[np.uint64(block * width + offset)]
         sector += reached <= point
@@ -109,19 +113,19 @@ def spin_loaded(wheel: Wheel, weights: Floats, rng: Stream) -> int:
 
     The oracle is `Chance.roulette` in tests/support/oracles/zcs_chance.py.
     """
-    point, block = rng.uniform() * wheel.block_ends[len(wheel.block_sums) - 1], 0
-    for group in range(len(wheel.block_ends) // WIDTH):
-        block += simd.count(simd.load(wheel.block_ends, group * WIDTH) <= point)
-    return sector_in_block(weights, wheel.block_ends, block, BLOCK, point)
+    point, block = rng.uniform() * wheel.borders[np.uint64(len(wheel.block_sums))], -1
+    for group in range(len(wheel.borders) >> 3):
+        block += simd.count(simd.load(wheel.borders, group * WIDTH) <= point)
+    return sector_in_block(weights, wheel.borders, block, BLOCK, point)
 
 
 @kernel
 def take_out(wheel: Wheel, index: int) -> None:
     """Remove a sector of the wheel's own weights. Subtracting would lose the rest where that one dwarfs them."""
-    wheel.weights[index] = 0.0
-    changed = index // BLOCK
-    wheel.block_sums[changed] = simd.total(_folded(wheel.weights, changed))
-    total = wheel.block_ends[changed - 1] if changed > 0 else 0.0
-    for block in range(np.uint64(changed), np.uint64(len(wheel.block_sums))):
+    wheel.weights[np.uint64(index)] = 0.0
+    changed = np.uint64(index) // np.uint64(BLOCK)
+    wheel.block_sums[changed] = simd.total(_folded(wheel.weights, int(np.int64(changed))))
+    total = wheel.borders[changed]
+    for block in range(changed, np.uint64(len(wheel.block_sums))):
         total += wheel.block_sums[block]
-        wheel.block_ends[block] = total
+        wheel.borders[block + np.uint64(1)] = total

@@ -15,7 +15,7 @@ from .state import XCSState
 
 _DERIVED = ("kind", "crowding", "weakness")
 _WORKING_SETS = ("match_set", "candidates")
-_WORKING_SPACE = ("array", "draft", "children", "shares", "scores", "ends", "votes", "block_ends")
+_WORKING_SPACE = ("array", "draft", "children", "shares", "scores", "ends", "votes", "borders")
 UNSAVED = frozenset(_DERIVED + _WORKING_SETS + _WORKING_SPACE)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..arrays import Floats
 from ..jit import kernel, rarely
-from ..primitives.exact_math import moved_towards, power, whole_power
+from ..primitives.exact_math import moved_towards, power
 from ..primitives.pool import SlotList
 from .population import Population, refresh_vote
 
@@ -26,8 +26,9 @@ class Update(NamedTuple):
 def accuracy(update: Update, error: float) -> float:
     """κ = 1 if ε < ε₀, and otherwise α (ε/ε₀)^−ν."""
     ratio = update.epsilon_0 / max(error, update.epsilon_0)
-    # The usual ν as a constant gives the same three multiplications, without a loop around them.
-    beyond = update.alpha * (whole_power(ratio, 5) if update.nu == 5 else power(ratio, update.nu))
+    square = ratio * ratio
+    # For the usual ν, these are the multiplications of `power` without its loop.
+    beyond = update.alpha * (ratio * (square * square) if update.nu == 5 else power(ratio, update.nu))
     return 1.0 if error < update.epsilon_0 else max(beyond, MIN_ACCURACY)
 
 

@@ -10,10 +10,9 @@ from ..interfaces import EXPLOIT, EXPLORE, FROZEN
 from ..jit import compiled, rarely, scalars
 from ..primitives.choice import choose_highest
 from ..primitives.input_table import ABSENT
-from ..primitives.patterns import NONE, copy_words
+from ..primitives.patterns import NONE, copy_words, find_effect
 from . import policy
 from .classifiers import Classifiers, extend_covers
-from .comparison import find_effect
 from .latent.effects import assess, cover_effect, delete_dead
 from .latent.generalization import gather, generalize, prune
 from .latent.merging import merge
@@ -71,7 +70,7 @@ class YACSState(NamedTuple):
             return
         classifiers, situations, step = self.classifiers, self.situations, self.step
         row = self.record()
-        find_effect(step.features, step.borders, step.situation, observation, step.desired)
+        find_effect(step.features, step.situation, observation, step.desired)
         foreseen = assess(classifiers, self.surveys, step, row, self.specialization.rate, self.generalization.rate)
         if not foreseen and self.covers():
             cover_effect(classifiers, situations, step)

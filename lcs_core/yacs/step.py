@@ -9,7 +9,6 @@ from ..jit import kernel, scalars
 from ..primitives.patterns import Features, features_of
 from ..primitives.rng import Stream
 from ..spaces import Spaces, word_count
-from .comparison import Borders, borders_of
 
 INELIGIBLE = -1.0
 
@@ -25,7 +24,6 @@ class Operator(NamedTuple):
 
 class Step(NamedTuple):
     features: Features
-    borders: Borders
     situation: Words  # where the agent acted
     desired: Words  # DE
     match_set: Ints  # its first `now.matching` slots are the classifiers of `now.action` that match the situation
@@ -43,7 +41,6 @@ def new_step(spaces: Spaces, max_classifiers: int, max_situations: int, rng: Str
     words = word_count(spaces.bits)
     return Step(
         features=features_of(spaces),
-        borders=borders_of(spaces),
         situation=np.zeros(words, np.uint64),
         desired=np.zeros((2, words), np.uint64),
         match_set=np.zeros(max_classifiers, np.int64),

@@ -71,7 +71,7 @@ def _compare(
     matching = near = right = np.uint64(0)
     for offset in range(min(64, classifiers.sizes[step.now.action] - first)):
         slot, place = np.uint64(slots[np.uint64(first + offset)]), np.uint64(offset)
-        count, missed[place] = misses(step.features, step.borders, classifiers.conditions[slot], step.situation)
+        count, missed[place] = misses(step.features, classifiers.conditions[slot], step.situation)
         matching |= np.uint64(count == 0) << place
         near |= np.uint64(count == 1) << place
         right |= np.uint64(same(classifiers.effects[slot], step.desired)) << place

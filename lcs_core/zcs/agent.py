@@ -144,6 +144,10 @@ class ZCSAgent(CompiledAgent):
             totals[rule.action] = totals.get(rule.action, 0.0) + rule.strength
         return Choice(tuple(match_set), totals)
 
+    def _loop_state(self) -> Any:
+        _abandon(self.state.sets.log)  # Python has had the strengths in hand
+        return self.state
+
     def _take_in_edits(self) -> None:
         _take_in_strengths(self)
 
@@ -244,7 +248,7 @@ def _rules(state: ZCSState, slots: Iterable[int]) -> list[Rule]:
 def _take_in_changes(agent: ZCSAgent) -> None:
     """Bring the sums up to date, since a subclass may have changed strengths. If it has not, no bit moves."""
     _take_in_strengths(agent)
-    weigh(agent.state.sets, agent.state.population.strength, False)
+    weigh(agent.state.sets, agent.state.population.action, agent.state.population.strength, False)
 
 
 def _take_in_strengths(agent: ZCSAgent) -> None:

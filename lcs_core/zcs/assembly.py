@@ -12,7 +12,7 @@ from .conditions.base import Conditions
 from .credit import Credit
 from .discovery import DELETIONS, Discovery
 from .params import ZCSParameters
-from .sets import new_sets, new_tally
+from .sets import new_sets
 from .state import ZCSState, new_counters
 
 
@@ -51,8 +51,7 @@ def new_state(p: ZCSParameters, spaces: Spaces, seed: int) -> ZCSState:
     pool = population.new_population(size, _new_conditions(p, bits), action_side, p.initial_strength)
     state = ZCSState(
         population=pool,
-        sets=new_sets(size, len(pool.strength) - 1),
-        tally=new_tally(action_side.codes),
+        sets=new_sets(size, len(pool.strength) - 1, action_side.codes),
         phi=p.phi,
         selector=_new_selection(p),
         brigade=Credit(p.beta, p.gamma, p.tau, p.credit == "qbb", p.tax_order == "early"),

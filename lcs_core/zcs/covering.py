@@ -18,7 +18,7 @@ MAX_COVERS = 100
 def match(population: Population, sets: Sets, message: Words) -> None:
     sets.sizes.match = population.conditions.match(message, sets.match)
     simd.store(sets.match, sets.sizes.match, simd.load(sets.vacancies, 0))
-    weigh(sets, population.strength, False)
+    weigh(sets, population.action, population.strength, False)
 
 
 @kernel

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ..arrays import Floats, Slots
+from ..arrays import Floats
 from ..jit import kernel, rarely, simd
 from ..jit.simd import WIDTH
 from .population import MAX_PAYMENT, MIN_STRENGTH
-from .sets import Sets, Tally, groups, tally_actions, total
+from .sets import Sets, groups, tally_actions, total
 
 
 class Credit(NamedTuple):
@@ -18,7 +18,7 @@ class Credit(NamedTuple):
 
 
 @kernel
-def reinforce(rule: Credit, sets: Sets, tally: Tally, action: Slots, strength: Floats, reward: float) -> float:
+def reinforce(rule: Credit, sets: Sets, strength: Floats, reward: float) -> float:
     """Update the strengths of [M] and of the previous action set, and return the change in their sum.
 
     With S_A the total strength of [A] before the step, and r its reward (Wilson 1994, eq. 2, member by member):
@@ -39,7 +39,7 @@ def reinforce(rule: Credit, sets: Sets, tally: Tally, action: Slots, strength: F
         _charge(rule, sets, strength, share, False)
     if sets.sizes.previous > 0:
         # Both rules pass back a total from before any change. Only if [A] has under half can another be larger.
-        estimate = tally_actions(tally, sets, action) if rule.qbb and taxed_total > action_total else action_total
+        estimate = tally_actions(sets) if rule.qbb and taxed_total > action_total else action_total
         bucket = min(rule.gamma * rule.beta * estimate, MAX_PAYMENT)
         _pay_previous(sets, strength, bucket / sets.sizes.previous)
         paid += bucket

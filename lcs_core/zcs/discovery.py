@@ -61,7 +61,7 @@ def parents(population: Population, rng: Stream) -> tuple[int, int]:
 @kernel
 def niche_parents(ga: Discovery, population: Population, sets: Sets, rng: Stream) -> tuple[int, int, bool]:
     """Two independent draws from the niche by strength, and whether it has enough members for a crossover."""
-    weigh(sets, population.strength, ga.niche_from_action_set)
+    weigh(sets, population.action, population.strength, ga.niche_from_action_set)
     mother = draw(sets, rng)
     return mother, draw(sets, rng), (sets.sizes.action if ga.niche_from_action_set else sets.sizes.match) > 1
 

@@ -41,7 +41,7 @@ class Editor(NamedTuple):
         if not in_niche:
             return discovery.parents(self.pool, self.rng)
         self.require_members(1)
-        weigh(self.sets, self.pool.strength, False)
+        weigh(self.sets, self.pool.action, self.pool.strength, False)
         mother = draw(self.sets, self.rng)
         return mother, draw(self.sets, self.rng)
 

@@ -15,8 +15,8 @@ from .population import MAX_STRENGTH, MIN_STRENGTH, Population
 from .state import ZCSState
 
 UNSAVED = frozenset(
-    {"vacancies", "wheel", "tally", "match", "in_action_set", "weights", "ends", "match_index", "action"}
-    | {"grammar", "drafts", "log"}
+    {"vacancies", "wheel", "tally", "match", "in_action_set", "weights", "borders", "match_index", "action"}
+    | {"codes", "grammar", "drafts", "log"}
 )
 
 

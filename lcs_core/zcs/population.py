@@ -94,7 +94,7 @@ def load_deletion_wheel(population: Population, sets: Sets, by_niche_size: bool)
         roulette.load(wheel, wheel.weights)
         abandon(log)
         return
-    if rarely(log.sizes.logged <= log.limit):  # division is slow, and few strengths of a large population have changed
+    if log.sizes.logged <= log.limit:  # division is slow, and few strengths have changed
         for group in range(log.sizes.logged >> 3):
             strengths = simd.gather(population.strength, log.slots, group * WIDTH)
             simd.scatter(wheel.weights, log.slots, group * WIDTH, roulette.inverted(strengths))

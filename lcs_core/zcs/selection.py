@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Scalars, Slots
+from ..arrays import Scalars
 from ..jit import kernel, scalars, simd
 from ..jit.simd import WIDTH
 from ..primitives.exact_math import exp_of_lanes
 from ..primitives.rng import Stream
-from .sets import Sets, Tally, draw, groups, tally_actions
+from .sets import Sets, draw_position, groups, tally_actions
 
 ROULETTE, BOLTZMANN, ENERGY = range(3)
 METHODS = ("roulette", "boltzmann", "energy")
@@ -34,16 +34,16 @@ class Selection(NamedTuple):
 
 
 @kernel
-def roulette(sets: Sets, action: Slots, rng: Stream) -> int:
+def roulette(sets: Sets, rng: Stream) -> int:
     """Drawing a member of [M] by strength draws its action in proportion to that action's total."""
-    return int(np.int64(action[np.uint64(draw(sets, rng))]))
+    return int(np.int64(sets.codes[draw_position(sets, rng)]))
 
 
 @kernel
-def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, rng: Stream) -> int:
+def boltzmann(selection: Selection, sets: Sets, rng: Stream) -> int:
     """Draw an action in proportion to exp(total / T). The actions that [M] lacks share one last sector."""
-    largest = tally_actions(tally, sets, action)
-    present = tally.sizes.present
+    largest, tally = tally_actions(sets), sets.tally
+    present = tally.notes.present
     absent = len(tally.total) - present if selection.absent_actions else 0
     if absent > 0:
         largest = max(largest, selection.absent_strength)
@@ -66,17 +66,17 @@ def boltzmann(selection: Selection, sets: Sets, tally: Tally, action: Slots, rng
     code = -1
     for _ in range(1 + rng.below(absent)):
         code += 1
-        while tally.total[code] > 0:
+        while tally.is_present[code]:
             code += 1
     return code
 
 
 @kernel
-def strongest(sets: Sets, tally: Tally, action: Slots) -> int:
+def strongest(sets: Sets) -> int:
     """The action with the largest total in [M], which must not be empty. A tie goes to the lowest code."""
-    largest = tally_actions(tally, sets, action)
+    largest, tally = tally_actions(sets), sets.tally
     best = len(tally.total)
-    for index in range(tally.sizes.present):
+    for index in range(tally.notes.present):
         if tally.total[tally.present[index]] == largest:
             best = min(best, int(np.int64(tally.present[index])))
     return best

@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Scalars, Slots
-from ..jit import kernel, rarely, scalars, simd
+from ..arrays import Bytes, Floats, Scalars, Slots
+from ..jit import kernel, scalars, simd
 from ..jit.simd import WIDTH
 from ..primitives import roulette
 from ..primitives.rng import Stream
 
-_TOO_SMALL_FOR_A_LOG = 512  # a few match sets would hold most of such a population
-
 _sizes = scalars(match=np.int64, action=np.int64, previous_match=np.int64, previous=np.int64)
 _log_size = scalars(logged=np.int64)
-_tally_size = scalars(present=np.int64)
+_tally_notes = scalars(present=np.int64, largest=np.float64, is_current=np.bool_)
 
 
 class MatchLog(NamedTuple):
@@ -29,10 +27,22 @@ class MatchLog(NamedTuple):
     sizes: Scalars
 
 
+class Tally(NamedTuple):
+    """The total strength of each action in [M]."""
+
+    total: Floats  # by action code; 0 for an action that [M] lacks
+    is_present: Bytes  # by action code
+    present: Slots  # the codes in [M], in the order of their first advocates
+    ends: Floats  # room for a roulette over them
+    notes: Scalars
+
+
 class Sets(NamedTuple):
     match: Slots
-    weights: Floats  # the strengths of [M], as `weigh` found them
-    ends: Floats  # their running sum, at the end of each eight
+    codes: Slots  # the actions of [M], as `weigh` found them
+    weights: Floats  # and their strengths
+    borders: Floats  # 0, and then the running sum of the weights at the end of each eight
+    tally: Tally
     in_action_set: Floats
     previous_match: Slots
     in_previous: Floats
@@ -41,24 +51,17 @@ class Sets(NamedTuple):
     log: MatchLog
 
 
-class Tally(NamedTuple):
-    """Room for the total strength of each action in [M]."""
-
-    total: Floats  # by action code; 0 for an action that [M] lacks
-    present: Slots  # the codes in [M], in the order of their first advocates
-    ends: Floats  # room for a roulette over them
-    sizes: Scalars
-
-
-def new_sets(size: int, vacant_slot: int) -> Sets:
+def new_sets(size: int, vacant_slot: int, codes: int) -> Sets:
     room = size + WIDTH
-    limit = size // 2 if size > _TOO_SMALL_FOR_A_LOG else -1
+    limit = size // 2  # beyond this, it is quicker to go through the whole population
     log = MatchLog(simd.zeros(limit + 1, np.uint32), limit, _log_size())
     log.sizes["logged"] = limit + 1
     return Sets(
         match=simd.zeros(size + simd.LIST_ROOM, np.uint32),
+        codes=simd.zeros(room, np.uint32),
         weights=simd.zeros(room),
-        ends=np.zeros(room // WIDTH),
+        borders=np.zeros(room // WIDTH + 1),
+        tally=_new_tally(codes),
         in_action_set=simd.zeros(room),
         previous_match=simd.zeros(room, np.uint32),
         in_previous=simd.zeros(room),
@@ -68,8 +71,9 @@ def new_sets(size: int, vacant_slot: int) -> Sets:
     )
 
 
-def new_tally(codes: int) -> Tally:
-    return Tally(np.zeros(codes), np.zeros(codes + WIDTH, np.uint32), np.zeros(codes + WIDTH), _tally_size())
+def _new_tally(codes: int) -> Tally:
+    room = codes + WIDTH
+    return Tally(np.zeros(codes), np.zeros(codes, np.uint8), np.zeros(room, np.uint32), np.zeros(room), _tally_notes())
 
 
 @kernel
@@ -78,20 +82,23 @@ def groups(size: int) -> int:
 
 
 @kernel
-def weigh(sets: Sets, strength: Floats, action_set_only: bool) -> None:
-    """Look up the strengths of [M], for `total` and `draw`.
+def weigh(sets: Sets, action: Slots, strength: Floats, action_set_only: bool) -> None:
+    """Look up the actions and strengths of [M].
 
-    weights[i] = S of the i-th member, and ends[g] = the sum of the first 8 (g + 1) weights. `NaiveZCS` in
+    weights[i] = S of the i-th member, and borders[g] = the sum of the first 8 g weights. `NaiveZCS` in
     tests/support/oracles/zcs.py sums them one by one.
     """
     reached = 0.0
     for group in range(groups(sets.sizes.match)):
+        codes = simd.gather(action, sets.match, group * WIDTH)
         weights = simd.gather(strength, sets.match, group * WIDTH)
+        simd.store(sets.codes, group * WIDTH, codes)
         if action_set_only:
             weights = weights * simd.load(sets.in_action_set, group * WIDTH)
         simd.store(sets.weights, group * WIDTH, weights)
         reached += simd.total(weights)
-        sets.ends[group] = reached
+        sets.borders[group + 1] = reached
+    sets.tally.notes.is_current = False
 
 
 @kernel
@@ -103,51 +110,61 @@ def weigh_inverses(sets: Sets, strength: Floats, spared: int) -> None:
         weights = simd.where(simd.load(sets.match, group * WIDTH) == spared, 0.0, roulette.inverted(strengths))
         simd.store(sets.weights, group * WIDTH, weights)
         reached += simd.total(weights)
-        sets.ends[group] = reached
+        sets.borders[group + 1] = reached
+    sets.tally.notes.is_current = False
 
 
 @kernel
 def total(sets: Sets) -> float:
-    return float(sets.ends[np.uint64(groups(sets.sizes.match) - 1)])
+    return float(sets.borders[np.uint64(groups(sets.sizes.match))])
 
 
 @kernel
-def draw(sets: Sets, rng: Stream) -> int:
-    """The slot of a member of [M], drawn in proportion to its weight.
+def draw_position(sets: Sets, rng: Stream) -> np.uint64:
+    """The position in [M] of a member, drawn in proportion to its weight.
 
     P(j) = S_j / Σ S over [M]. The oracle is `Chance.roulette` in tests/support/oracles/zcs_chance.py.
     """
     point, group = rng.uniform() * total(sets), 0
-    for other in range(groups(sets.sizes.match)):
-        group += sets.ends[other] <= point
-    return int(np.int64(sets.match[np.uint64(roulette.sector_in_block(sets.weights, sets.ends, group, WIDTH, point))]))
+    for later in range(1, groups(sets.sizes.match)):
+        group += sets.borders[later] <= point
+    return np.uint64(roulette.sector_in_block(sets.weights, sets.borders, group, WIDTH, point))
 
 
 @kernel
-def form_action_set(sets: Sets, action: Slots, code: int) -> None:
+def draw(sets: Sets, rng: Stream) -> int:
+    """The slot of such a member."""
+    return int(np.int64(sets.match[draw_position(sets, rng)]))
+
+
+@kernel
+def form_action_set(sets: Sets, code: int) -> None:
     """[A] = {j in [M] : the action of j is `code`}, as in `NaiveZCS.act` of tests/support/oracles/zcs.py."""
     count = 0
     for group in range(groups(sets.sizes.match)):
-        advocates = simd.gather(action, sets.match, group * WIDTH) == code
+        advocates = simd.load(sets.codes, group * WIDTH) == code
         simd.store(sets.in_action_set, group * WIDTH, simd.where(advocates, 1.0, 0.0))
         count += simd.count(advocates)
     sets.sizes.action = count
 
 
 @kernel
-def tally_actions(tally: Tally, sets: Sets, action: Slots) -> float:
-    """Fill the tally from the weights of [M], and return the largest total."""
-    for index in range(tally.sizes.present):
-        tally.total[tally.present[index]] = 0.0
-    count, largest = 0, 0.0
-    for index in range(sets.sizes.match):
-        code = action[sets.match[index]]
-        tally.present[np.uint64(count)] = code
-        count += tally.total[code] == 0
-        tally.total[code] += sets.weights[index]
-        largest = max(largest, tally.total[code])
-    tally.sizes.present = count
-    return largest
+def tally_actions(sets: Sets) -> float:
+    """Bring the tally up to date with the weights of [M], and return the largest total."""
+    tally = sets.tally
+    if not tally.notes.is_current:
+        for index in range(tally.notes.present):
+            tally.total[tally.present[index]] = tally.is_present[tally.present[index]] = 0
+        count, largest = 0, 0.0
+        for index in range(sets.sizes.match):
+            code = sets.codes[index]
+            tally.present[np.uint64(count)] = code
+            count += tally.is_present[code] == 0  # to ask the total would make each member wait for the last one's sum
+            tally.is_present[code] = 1
+            tally.total[code] = reached = tally.total[code] + sets.weights[index]
+            largest = reached if reached > largest else largest
+        tally.notes.present, tally.notes.largest, tally.notes.is_current = count, largest, True
+    return float(tally.notes.largest)
 
 
 @kernel
@@ -164,7 +181,7 @@ def pass_on(sets: Sets, episode_over: bool) -> None:
 @kernel
 def _append(log: MatchLog, members: Slots, count: int) -> None:
     start = log.sizes.logged
-    if rarely(start <= log.limit):
+    if start <= log.limit:
         log.sizes.logged = start + groups(count) * WIDTH
         if log.sizes.logged <= log.limit:
             for group in range(groups(count)):

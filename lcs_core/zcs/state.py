@@ -13,7 +13,7 @@ from ..primitives.rng import Stream
 from ..spaces import NO_ACTION
 from . import actions, covering, credit, discovery, selection
 from .population import Population, book
-from .sets import Sets, Tally, form_action_set, pass_on
+from .sets import Sets, form_action_set, pass_on
 
 new_counters = scalars(
     mode=np.int64,
@@ -31,7 +31,6 @@ new_counters = scalars(
 class ZCSState(NamedTuple):
     population: Population
     sets: Sets
-    tally: Tally
     phi: float
     selector: selection.Selection
     brigade: credit.Credit
@@ -80,21 +79,20 @@ class ZCSState(NamedTuple):
         return self.rng.below(self.population.actions.moves)
 
     def select(self) -> int:
-        action = self.population.action
         if rarely(self.selector.method != selection.ROULETTE):
-            return selection.boltzmann(self.selector, self.sets, self.tally, action, self.rng)
-        return selection.roulette(self.sets, action, self.rng)
+            return selection.boltzmann(self.selector, self.sets, self.rng)
+        return selection.roulette(self.sets, self.rng)
 
     def strongest(self) -> int:
-        return selection.strongest(self.sets, self.tally, self.population.action)
+        return selection.strongest(self.sets)
 
     def execute(self, code: int) -> int:
         """Form [A], creating an advocate if there is none; write the register; return the external action."""
         population, counters = self.population, self.counters
-        form_action_set(self.sets, population.action, code)
+        form_action_set(self.sets, code)
         if rarely(self.sets.sizes.action == 0):
             covering.create(population, self.sets, self.message, code, self.selector.absent_strength, self.rng)
-            form_action_set(self.sets, population.action, code)
+            form_action_set(self.sets, code)
             counters.creations += 1
         self.note_match_set()
         if rarely(population.actions.memory_bits > 0):
@@ -111,7 +109,7 @@ class ZCSState(NamedTuple):
 
     def credit(self, reward: float) -> None:
         population = self.population
-        change = credit.reinforce(self.brigade, self.sets, self.tally, population.action, population.strength, reward)
+        change = credit.reinforce(self.brigade, self.sets, population.strength, reward)
         book(population.ledger, population.wheel, population.strength, change)
 
     def conclude(self, reward: float, episode_over: bool) -> None:

@@ -122,7 +122,7 @@ class ZCSView(NamedTuple):
         if self.notes.stage != stage:
             raise InputError("A stage of ZCS can be called only from the stage that replaces it")
         if self.notes.stale:
-            weigh(self.state.sets, self.state.population.strength, False)
+            weigh(self.state.sets, self.state.population.action, self.state.population.strength, False)
             self.notes.stale = False
 
 
@@ -216,7 +216,7 @@ class VariantAgent(ZCSAgent):
         self._owners = [stages if has_kernel(stages, stage) else _Unchanged() for stage in STAGES]
 
     def _loop_state(self) -> Any:
-        view = ZCSView(self.state, self._editor, self._editor.notes, self.state.rng)
+        view = ZCSView(super()._loop_state(), self._editor, self._editor.notes, self.state.rng)
         state = VariantState(view, self.state.counters, self.state.last_covering_mode, *self._owners)
         return in_python(state) if self._plug_in_runs_as_python else state
 

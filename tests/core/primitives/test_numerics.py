@@ -72,7 +72,7 @@ def test_a_wheel_sums_each_block_in_the_order_that_the_lanes_define():
     wheel.weights[:300] = np.random.default_rng(0).lognormal(0, 5, 300)
     roulette.load(wheel, wheel.weights)
     sums = [simd.total(block[:8] + block[8:]) for block in wheel.weights[:-1].reshape(-1, 16)]
-    assert wheel.block_ends[: len(sums)].tolist() == np.cumsum(sums).tolist()
+    assert wheel.borders[1 : len(sums) + 1].tolist() == np.cumsum(sums).tolist()
 
 
 def test_exp_is_within_two_units_in_the_last_place_and_the_same_compiled_or_not():

@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from lcs_core import EXPLOIT, EXPLORE, FROZEN, NO_ACTION, XCS, Budget, InputError, Multiplexer, run
+from lcs_core.jit import as_python
 from lcs_core.spaces import pack_bits
-from lcs_core.xcs.deletion import cast_votes
+from lcs_core.xcs.deletion import mean_fitness, votes_from
 from lcs_core.xcs.discovery import draw_parent
 
 pytestmark = pytest.mark.slow
@@ -220,8 +221,9 @@ def test_a_vote_grows_only_where_an_experienced_classifiers_fitness_is_low(bench
     agent = bench().put("1##", 0, fitness=0.97, numerosity=6, experience=20, set_size=5.0)
     agent.put("0##", 0, fitness=0.004, numerosity=2, experience=20, set_size=3.0)  # a fiftieth of the mean of 0.1
     agent.put("#0#", 0, fitness=0.001, experience=19, set_size=7.0).put("#1#", 0, fitness=0.025, experience=20)
-    cast_votes(agent.state.deletion, agent.state.population)
-    assert agent.state.deletion.votes[:5].tolist() == pytest.approx([30, 300, 7, 1, 0])
+    deletion, population = agent.state.deletion, agent.state.population
+    votes = as_python(votes_from)(deletion, population, mean_fitness(population, 1), 0)
+    assert votes[:5].tolist() == pytest.approx([30, 300, 7, 1, 0])
 
 
 @pytest.mark.parametrize(("selection", "share"), [("roulette", 0.25), ("tournament", 0.4 / (1 - 0.6**4))])

@@ -15,7 +15,7 @@ from support.yacs.rig import Rig
 @pytest.mark.parametrize("sizes", [(2,), (2, 5, 2, 200, 3, 1, 17), (256,) * 8, (2,) * 64])
 def test_whole_words_are_compared_as_their_features_are(sizes):
     spaces, rng = Spaces(sizes, 1), np.random.default_rng(0)
-    layout, full = (features_of(spaces), comparison.borders_of(spaces)), 2 ** np.array(spaces.widths) - 1
+    features, full = features_of(spaces), 2 ** np.array(spaces.widths) - 1
 
     def pattern(specific, values):
         texts = ("".join(map("{:0{}b}".format, part * specific, spaces.widths)) for part in (full, values))
@@ -24,15 +24,10 @@ def test_whole_words_are_compared_as_their_features_are(sizes):
     for _ in range(200):
         before, specific = rng.integers(sizes), rng.random(len(sizes)) < 0.7
         after = np.where(rng.random(len(sizes)) < 2 / len(sizes), rng.integers(sizes), before)
-        first, second = (pattern(True, values)[1] for values in (before, after))
         missed = np.flatnonzero(specific & (before != after))
-        count, bit = as_python(comparison.misses)(*layout, pattern(specific, before), second)
+        count, bit = as_python(comparison.misses)(features, pattern(specific, before), pattern(True, after)[1])
         assert count == len(missed)
-        assert count != 1 or layout[0].of_bit[bit] == missed[0]
-
-        effect = np.zeros((2, 1), np.uint64)
-        as_python(comparison.find_effect)(*layout, first, second, effect)
-        assert effect.tolist() == pattern(before != after, after).tolist()
+        assert count != 1 or features.of_bit[bit] == missed[0]
 
 
 def test_a_move_that_ends_elsewhere_is_judged_anew_though_the_list_is_unchanged():

@@ -136,3 +136,21 @@ def test_a_niche_of_two_deletes_from_the_population_by_inverse_strength(bench):
     for agent in after_one_niche_call(bench, NICHE, 10, niche_deletion="within_niche"):
         assert agent.texts()[:3] == ["1:0", "#:1", "0:2"]
         assert set(agent.texts()[3:]) <= {"1:0", "#:1"}
+
+
+@pytest.mark.parametrize("size", [400, 4000])
+def test_deletion_goes_by_a_strength_that_was_set_between_steps(size):
+    world = GridWorld("woods7")
+    agent, seen = ZCS(population_size=size, rho=1, p_wildcard=0.1).build(world.spaces, 0), world.reset(seed=0)
+
+    def step():
+        agent.act(seen)
+        agent.learn(1000.0, seen, True, False)
+
+    for _ in range(20):
+        step()
+    weakest = next(slot for slot in range(size) if slot not in agent.match_set)
+    agent.strength[weakest], calls = 1e-30, int(agent.state.counters["ga_calls"])
+    while agent.state.counters["ga_calls"] == calls:
+        step()
+    assert agent.strength[weakest] > 1e-30
