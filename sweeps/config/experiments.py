@@ -17,7 +17,7 @@ from .grammar import SWEEP_CALL
 from .grid import Grid
 from .keys import check_form
 from .overrides import parse_value
-from .values import OverlayList, Settings, Sweep, values_of
+from .values import FileList, OverlayList, Settings, Sweep, values_of
 from .yaml_files import package_of, read_yaml
 
 _FILE_KEYS = ("sweep", "include", "defaults")
@@ -193,8 +193,8 @@ def _read_grid(content: Any, place: str, is_overlay: bool) -> Grid:
             raise InputError(f"unknown key '{key}' here; {suggest(key, _FILE_KEYS)} (at the top of the file)")
         elif key == "hydra.mode":
             continue
-        elif is_overlay and isinstance(value, list) and key not in content and key.startswith(("algorithm.", "env.")):
-            value = OverlayList(value)
+        elif isinstance(value, list) and key.lstrip("+").startswith(("algorithm.", "env.")):
+            value = OverlayList(value) if is_overlay and key not in content else FileList(value)
         else:
             value = _read_value(key, value)
         check_form(name := key.lstrip("+"))

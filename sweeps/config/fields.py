@@ -54,6 +54,13 @@ def list_depth(field: Field) -> int | None:
     return None if field.default is None or field.default is REQUIRED else depth_of(field.default)
 
 
+def takes_one_number(field: Field) -> bool:
+    """Whether a number may stand for a whole list of them, as in `int | Sequence[int]`. Names have no such form."""
+    is_union = typing.get_origin(field.annotation) in (typing.Union, types.UnionType)
+    members = typing.get_args(field.annotation) if is_union else ()
+    return (int in members or float in members) and str not in members
+
+
 def depth_of(value: Any) -> int:
     return 1 + max(map(depth_of, value), default=0) if isinstance(value, list | tuple) else 0
 

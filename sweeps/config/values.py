@@ -20,8 +20,12 @@ class Sweep(NamedTuple):
     values: Sequence[Any]
 
 
-class OverlayList(Sweep):
-    """A list in a Hydra overlay: one value for a parameter that takes such a list, and an axis for any other."""
+class FileList(Sweep):
+    """A parameter's list in a file: one value if it takes such a list, and else an axis. In doubt, it is an axis."""
+
+
+class OverlayList(FileList):
+    """One that is nested in a Hydra overlay. In doubt, it is one value, as in Hydra."""
 
 
 @dataclass(frozen=True)

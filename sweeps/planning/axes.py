@@ -10,9 +10,9 @@ from lcs_core.parameters import Field
 
 from ..components.factories import Factory
 from ..components.input_files import files_named
-from ..config.fields import REQUIRED, coerce_all, depth_of, list_depth
+from ..config.fields import REQUIRED, coerce_all, depth_of, list_depth, takes_one_number
 from ..config.grid import Grid
-from ..config.values import OverlayList, Settings, Sweep, count_of, values_of, with_entry, without
+from ..config.values import FileList, OverlayList, Settings, Sweep, count_of, values_of, with_entry, without
 from .options import SECTIONS, Option, Options, takes
 
 
@@ -86,8 +86,8 @@ def _axes(option: Option, grid: Grid, warnings: dict[str, None]) -> Axes:
         own = without(own, key, expected)
     given = _taken(option, grid.settings, grid)
     for name, value in given.items():
-        if isinstance(value, OverlayList):
-            given[name] = _list_or_axis(option, name, list(value.values), warnings)
+        if isinstance(value, FileList):
+            given[name] = _list_or_axis(option, name, value, warnings)
     return with_files(Axes(option, {key.partition(".")[2]: value for key, value in own.items()}, given), warnings)
 
 
@@ -105,13 +105,15 @@ def with_files(axes: Axes, warnings: dict[str, None]) -> Axes:
     return axes._replace(given=axes.given | {"path": Sweep(files) if len(files) > 1 else files[0]})
 
 
-def _list_or_axis(option: Option, name: str, items: list[Any], warnings: dict[str, None]) -> Any:
-    """An overlay's list is one value, as in Hydra, unless it is deeper than the parameter takes."""
-    key, field = f"{option.group}.{name}", option.fields.get(name)
+def _list_or_axis(option: Option, name: str, written: FileList, warnings: dict[str, None]) -> Any:
+    """A file's list is one value, unless it is deeper than the parameter takes, or may be meant as several numbers."""
+    key, field, items = f"{option.group}.{name}", option.fields.get(name), list(written.values)
     depth = list_depth(field) if field else None
     if depth is None and option.values.get(name) is not None:
         depth = depth_of(option.values[name])
-    if depth is None:
+    if not isinstance(written, OverlayList) and (depth is None or (field and takes_one_number(field))):
+        is_axis = True
+    elif depth is None:
         is_switch = items in ([True, False], [False, True]) and type(items[0]) is bool
         is_axis = is_switch or (bool(items) and all(isinstance(item, list | dict) for item in items))
         if not is_axis:

@@ -19,7 +19,7 @@ from ..config.intervals import Interval
 from ..config.keys import DEFAULT_SEEDS
 from ..config.request import Request, request_of
 from ..config.search import Search
-from ..config.values import UNSET, OverlayList, Settings, Sweep, count_of, values_of
+from ..config.values import UNSET, FileList, Settings, Sweep, count_of, values_of
 from ..limits import MAX_STUDY_TASKS, MAX_TUNING_REPEATS
 from ..planning.axes import Product
 from ..planning.options import Options
@@ -55,6 +55,11 @@ class ArmOnTask:
     axes: tuple[str, ...]
     seeds: Seeds
     problem: Problem | None = None
+
+    @property
+    def identity(self) -> tuple[str, str, str | None]:
+        """Two that share it have the same runs."""
+        return self.config.config_id, self.seeds.json, self.problem.identity if self.problem else None
 
     def has(self, key: str, wanted: Any) -> bool:
         names = ("env", "env_option", "env.path") if key == "env" else (key, f"{key}_option")
@@ -121,6 +126,10 @@ def _plan_arms(file: StudyFile, requests: dict[str, Request], warnings: dict[str
     warnings |= {
         text: None for own in said for text in own if "is left out" not in text or all(text in o for o in said)
     }
+    first: dict[object, str] = {}
+    for each in planned:
+        if (twin := first.setdefault(each.identity, each.arm)) != each.arm:
+            warnings[f"The arms {twin} and {each.arm} are one configuration on {each.settings['env']}"] = None
     return _with_fewest_axes(planned)
 
 
@@ -172,10 +181,12 @@ def _values_of(key: str, row: Grid, options: Options) -> Sequence[Any]:
         raise InputError(f"{key} is an interval. Put it under the arm's `tune`")
     if key in ("algorithm", "env", "protocol"):
         return options.catalog.choices(key, value)
-    if key == "env.path":
-        given = (axes.given for axes in Product.of(row, options).sections["env"])
-        return next((values_of(each["path"]) for each in given if "path" in each), [value])
-    return [value] if isinstance(value, OverlayList) else values_of(value)
+    if key == "env.path" or isinstance(value, FileList):  # the option that has the parameter says what it means
+        section, _, name = key.partition(".")
+        with row.naming_places():
+            given = [axes.given for axes in Product.of(row, options).sections[section]]
+        return next((values_of(each[name]) for each in given if name in each), [value])
+    return values_of(value)
 
 
 def _on_task(arm: str, request: Request, plan: Plan, axes: tuple[str, ...], config: Planned | None = None) -> ArmOnTask:

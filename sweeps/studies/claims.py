@@ -150,6 +150,8 @@ def _comparison(claim: Claim, kind: str, written: Written, selection: Settings, 
     if len(parts) < max(len(first), len(second)):
         tasks = some(cells.recorded(part[0].cell).task for part in parts)
         claim = replace(claim, note=f"It is judged on the tasks that both arms have: {tasks}. {claim.note}".strip())
+    if all(len({(cells.planned[side.cell].identity, side.metric) for side in part}) == 1 for part in parts):
+        claim = replace(claim, untested=claim.untested or "Its two arms are one configuration, with the same runs.")
     margin = written.margin
     if kind == "same":
         return replace(claim, rule="same", published=f"0 ± {margin:g}", lowest=-margin, highest=margin, parts=parts)

@@ -83,7 +83,10 @@ class StudyFile:
             named = mapping(self.own.get(key) or {})
         for name, entry in named.items():
             with self.at(key, name):
-                named[name] = mapping({} if entry is None else entry)
+                if entry is None:
+                    defaults = ", and {} is an arm with the defaults" if key == "arms" else ""
+                    raise InputError(f"it is empty. The override '~{key}.{name}' leaves it out{defaults}")
+                named[name] = mapping(entry)
         return named
 
     def place(self, *keys: str) -> str:
@@ -149,7 +152,8 @@ def _read(catalog: Catalog, name: str, overrides: Sequence[str]) -> StudyFile:
                 if value != file.shared.get(key, word):
                     file.typed[f"+{key}" if word.startswith("+") else key] = value
             elif section not in _NAMED or not rest or rest[0] in mapping(file.own.get(section) or {}):
-                _set(file.own, keys, list(value.values) if isinstance(value, Sweep) else value)
+                is_axis = section == "arms" and keys[-1].startswith(("algorithm.", "env."))
+                _set(file.own, keys, list(value.values) if isinstance(value, Sweep) and not is_axis else value)
                 file.typed_own.append(key)
     return file
 

@@ -123,3 +123,22 @@ def test_where_nothing_says_what_a_parameter_takes_a_warning_says_how_its_list_w
     plan = plan_of(f"env: {{kwargs: {{{entry}}}}}", *LAKE)
     assert [config.config_id for config in plan.configs] == ids(*LAKE, f"env.kwargs.{override}")
     assert f"is read as {reading}" in plan.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "override"),
+    [
+        ("env.ignore: [a, b]", "env.ignore=[a,b]"),
+        ("env.categorical: [2, 3]", "env.categorical=[2,3]"),
+        ("sweep: [{env.ignore: [a, b]}]", "env.ignore=[a,b]"),
+        ("sweep: [{env: {ignore: [a, b]}}]", "env.ignore=[a,b]"),
+        ("env.ignore: [[a], [a, b]]", "env.ignore=[a],[a,b]"),
+        ("env.ignore: choice(a,b)", "env.ignore=a,b"),
+        ("paired: {env.ignore: [a, b]}", "env.ignore=a,b"),
+        ("env.folds: [2, 3]", "env.folds=2,3"),
+    ],
+)
+def test_a_flat_list_is_one_value_of_a_parameter_that_takes_a_list_in_any_file(tmp_path, text, override):
+    table = write(tmp_path / "t.csv", "a,b,c,y\n" + "".join(f"{n % 2},{n % 3},{n % 5},{n % 2}\n" for n in range(30)))
+    task = ("env=table", f"env.path={table}", "env.target=y")
+    assert ids_of(text, *task) == ids(*task, override)

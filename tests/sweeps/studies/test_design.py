@@ -43,6 +43,8 @@ def claim(tmp_path, keys, *overrides):
         ("  third: {tune: {env.slip: 'interval(0,1)'}}", "arms.third.tune", "env.slip"),
         ("  third: {tune: search_zcs}\ntuning: {runs: 5}", "tuning", "tuning.runs"),
         ("  third: zcs", "arms.third", "keys"),
+        ("  third:", "arms.third", "~arms.third"),
+        ("  third: {algorithm.gama: [0.1, 0.2]}", "arms.third", "gamma"),
         ("claims: {c: {better: papr, than: other}}", "claims.c", "paper"),
         ("claims: {c: {better: paper}}", "claims.c", "than"),
         ("claims: {c: {better: paper, than: paper}}", "claims.c", "itself"),
@@ -171,3 +173,47 @@ def test_a_typed_parameter_is_left_out_only_if_no_joined_study_has_it(tmp_path):
     found = design(tmp_path, f"studies: ['{first}', '{second}']", "algorithm.tax_order=early", "algorithm.theta_ga=9")
     assert found.planned[0].settings["algorithm.tax_order"] == "early"
     assert [warning.split()[0] for warning in found.warnings] == ["algorithm.theta_ga"]
+
+
+def test_a_tilde_leaves_an_arm_out_and_null_is_refused(tmp_path):
+    assert {each.arm for each in design(tmp_path, ARMS, "~arms.other").planned} == {"paper"}
+    with pytest.raises(InputError, match=r"~arms\.other"):
+        design(tmp_path, ARMS, "arms.other=null")
+
+
+@pytest.mark.parametrize(
+    ("other", "is_the_same"),
+    [
+        ("{algorithm.tau: 0.1}", True),
+        ("{algorithm: null}", True),
+        ("{seeds: [7, 8]}", False),
+        ("{tune: search_zcs}", False),
+    ],
+)
+def test_a_claim_between_two_names_of_one_configuration_is_not_tested(tmp_path, other, is_the_same):
+    found = design(tmp_path, f"arms: {{a: {{}}, b: {other}}}\nclaims: {{it: {{same: [a, b], margin: 1}}}}")
+    assert (bool(found.record.claims[0].untested), bool(found.warnings)) == (is_the_same, is_the_same)
+
+
+@pytest.mark.parametrize(
+    ("top", "arm", "overrides", "ignored"),
+    [
+        ("env.ignore: [a, b]", "{}", [], [["a", "b"]]),
+        ("", "{env.ignore: [a, b]}", [], [["a", "b"]]),
+        ("", "{}", ["arms.it.env.ignore=[a,b]"], [["a", "b"]]),
+        ("", "{}", ["env.ignore=[a,b]"], [["a", "b"]]),
+        ("env.ignore: [[a], [a, b]]", "{}", [], [["a"], ["a", "b"]]),
+        ("", "{}", ["arms.it.env.ignore=a,b"], [["a"], ["b"]]),
+        ("", "{}", ["env.ignore=a,b"], [["a"], ["b"]]),
+    ],
+)
+def test_a_list_of_columns_is_one_task(tmp_path, top, arm, overrides, ignored):
+    table = write(tmp_path / "t.csv", "a,b,c,y\n" + "".join(f"{n % 2},{n % 3},{n % 5},{n % 2}\n" for n in range(30)))
+    text = f"env: table\nenv.path: {table}\nenv.target: y\n{top}\narms: {{it: {arm}}}"
+    planned = design(tmp_path, text, *overrides).planned
+    assert [list(each.config.components[1].parameters["ignore"]) for each in planned] == ignored
+
+
+def test_a_nested_list_makes_tasks_as_a_dotted_one_does(tmp_path):
+    found = design(tmp_path, "arms: {it: {env: {slip: [0, 0.1]}}}")
+    assert [each.settings["env.slip"] for each in found.planned] == [0, 0.1]
