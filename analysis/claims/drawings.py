@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -17,7 +16,7 @@ from ..figures.style import entitle
 from ..frames.reading import percent
 from ..numerics.intervals import LEVEL
 from ..stats.summary import summarize
-from .evidence import Evidence, over_tasks
+from .evidence import Evidence, about_marks, marks_of, over_tasks
 from .record import Side
 from .tables import arms_table, path_table
 
@@ -28,11 +27,11 @@ def draw_arms(evidence: Evidence, cells: Sequence[int], metric: str | None = Non
     """Past so many tasks, the mean over those that every arm has."""
     table = arms_table(evidence, cells, metric)
     sides = [Side(cell, name) for cell, name in table["metric"].items()]
-    dots = [evidence.units(side).values if evidence.record.cells[side.cell].repeats else np.zeros(0) for side in sides]
+    dots = [evidence.units(side).values for side in sides]
     table = table.assign(side=sides, units=dots, title=[evidence.metric(side).title for side in sides])
     if table["task"].nunique() > MAX_PANELS:
         table = _over_tasks(evidence, table[table["n"] > 0])
-    return plot_arms(table, about_intervals(table))
+    return plot_arms(table, " ".join([about_intervals(table), *about_marks(table["marks"])]))
 
 
 def _over_tasks(evidence: Evidence, table: pd.DataFrame) -> pd.DataFrame:
@@ -40,9 +39,16 @@ def _over_tasks(evidence: Evidence, table: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for (arm, title), own in shared.groupby(["arm", "title"], sort=False):
         found = over_tasks([[evidence.units(side)] for side in own["side"]])
-        about = (arm, count(len(own), "task"), title, "task", own["mean"].to_numpy(), "".join(own["note"]))
+        about = (
+            arm,
+            count(len(own), "task"),
+            title,
+            "task",
+            own["mean"].to_numpy(),
+            marks_of(*map(evidence.units, own["side"])),
+        )
         rows.append((*about, found.n, found.value, *found.interval(LEVEL)))
-    return pd.DataFrame(rows, columns=["arm", "task", "title", "unit", "units", "note", "n", "mean", "low", "high"])
+    return pd.DataFrame(rows, columns=["arm", "task", "title", "unit", "units", "marks", "n", "mean", "low", "high"])
 
 
 def about_intervals(table: pd.DataFrame) -> str:
@@ -62,7 +68,8 @@ def draw_path(evidence: Evidence, cells: Sequence[int]) -> Figure:
     table = path_table(evidence, list(starts.values())).assign(unit="run")
     sides = [Side(starts[task], metric) for task, metric in zip(table["env"], table["metric"], strict=True)]
     table = table.assign(title=[evidence.metric(side).title for side in sides])
-    return plot_path(table, f"Each row keeps the changes above it. {about_intervals(table)}")
+    notes = ["Each row keeps the changes above it.", about_intervals(table), *about_marks(table["marks"])]
+    return plot_path(table, " ".join(notes))
 
 
 def draw_curves(evidence: Evidence, cells: Sequence[int], curves: Sequence[str] = ()) -> Figure:

@@ -6,7 +6,7 @@ since another search would have found another winner.
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,16 +18,21 @@ from lcs_core.errors import count
 from lcs_core.store.schema import Planned
 from lcs_core.store.seeds import Seeds
 
-from ..frames.metrics import metric_of
+from ..frames.metrics import metric_of, references_beside
 from ..frames.results import Results
 from ..numerics.intervals import ALL_EQUAL, LEVEL, difference_interval, mean_interval
 from ..stats import ranking
 from ..stats.samples import Samples
-from ..stats.summary import samples_of
+from ..stats.summary import samples_of, summary_of
 from .record import Scored, Side, StudyRecord, recording_stages
 from .verdicts import Estimate
 
 _RUNS_THAT_SHOW_A_CONSTANT = 10
+_MARKS = {
+    "†": "Some runs were cut short, which flatters a mean.",
+    "‡": "An arm mostly did not solve its task.",
+    "§": "Runs failed, are missing, or lack the metric.",
+}
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,9 @@ class Units:
         bounds: Those of a run.
         overlap: Of the units, where their runs share data.
         spread: The standard deviation of single runs.
-        truncated: The runs that had an episode truncated.
-        is_bound: Whether truncation makes the mean look better than it is.
+        runs: How many are stored.
+        truncated: Those that had an episode truncated.
+        cut_short: Those that look better than they are for it.
         shortfall: In what the metric needs.
         is_solved: Whether most of what the metric counts was neither cut short nor fell short.
         lack: What is wrong with the runs, if anything is. There is no verdict then.
@@ -52,11 +58,28 @@ class Units:
     bounds: tuple[float, float] = (-math.inf, math.inf)
     overlap: float = 0.0
     spread: float = math.nan
+    runs: int = 0
     truncated: int = 0
-    is_bound: bool = False
+    cut_short: int = 0
     shortfall: float = 0.0
     is_solved: bool = True
     lack: str = ""
+
+
+def marks_of(*sides: Units) -> str:
+    """The signs that stand beside a mean, or a difference of means."""
+    applies = {
+        "†": any(side.cut_short and side.is_solved for side in sides),
+        "‡": not all(side.is_solved for side in sides),
+        "§": any(side.lack for side in sides),
+    }
+    return "".join(mark for mark in _MARKS if applies[mark])
+
+
+def about_marks(marks: Iterable[str]) -> list[str]:
+    """A sentence for each sign that is among them."""
+    used = "".join(marks)
+    return [f"{mark}\N{NO-BREAK SPACE}{meaning}" for mark, meaning in _MARKS.items() if mark in used]
 
 
 def estimate(units: Units, less: Units | None = None) -> Estimate:
@@ -124,6 +147,7 @@ class Evidence:
         self._planned = {config.config_id: config for config in configs}
         self.results = results.only(self._planned.values())
         self._samples = functools.cache(self._read_samples)
+        self._summary = functools.cache(self._read_summary)
         self.units = functools.cache(self._units_of)
 
     @classmethod
@@ -149,13 +173,38 @@ class Evidence:
         declared = metric_of(own, side.metric)
         return replace(declared, better=cell.better) if side.metric == cell.metric else declared
 
+    def _runs_by(self, algorithm: str) -> Results:
+        configs = self.results.configs
+        return self.results.selected(configs[configs["algorithm"] == algorithm])
+
     def _read_samples(self, metric: str, algorithm: str) -> Samples | InputError:
         """Apart for each algorithm, since two may declare different things of one metric."""
-        configs = self.results.configs
         try:
-            return samples_of(self.results.selected(configs[configs["algorithm"] == algorithm]), metric)[1]
+            return samples_of(self._runs_by(algorithm), metric)[1]
         except InputError as error:
             return error
+
+    def _read_summary(self, metric: str, algorithm: str) -> pd.DataFrame | None:
+        if isinstance(samples := self._samples(metric, algorithm), InputError):
+            return None
+        return summary_of(self._runs_by(algorithm), samples)
+
+    def _algorithm(self, scored: Scored) -> str:
+        return self._planned[scored.config_id].components[0].label
+
+    def references(self, side: Side) -> dict[str, float]:
+        """The task's figures that give scale to the mean, by their titles."""
+        scored = self.record.cells[side.cell].scored
+        if not scored or (summary := self._summary(side.metric, self._algorithm(scored[0]))) is None:
+            return {}
+        rows = summary[summary["config_id"].isin([each.config_id for each in scored])]
+        return {each.title: rows[name].mean() for name, each in references_beside(rows, side.metric).items()}
+
+    def values(self, scored: Scored, metric: str) -> pd.DataFrame:
+        """The `seed` of each of its stored runs, and the `value` with which it counts."""
+        if isinstance(samples := self._samples(metric, self._algorithm(scored)), InputError):
+            return self.runs_of([scored]).outcomes[["seed"]].assign(value=math.nan)
+        return _rows_of(samples, scored)[["seed", "value"]]
 
     def _units_of(self, side: Side) -> Units:
         cell = self.record.cells[side.cell]
@@ -168,7 +217,7 @@ class Evidence:
     def units_of(self, scored: Sequence[Scored], metric: str, is_tuned: bool = False) -> Units:
         if not scored:
             return Units(np.zeros(0))
-        samples = self._samples(metric, self._planned[scored[0].config_id].components[0].label)
+        samples = self._samples(metric, self._algorithm(scored[0]))
         if isinstance(samples, InputError):
             return Units(np.zeros(0), lack=f"{samples}.")
         parts = [_rows_of(samples, each) for each in scored]
@@ -186,8 +235,9 @@ class Evidence:
             samples.bounds(first),
             overlap,
             valued.std(),
+            len(runs),
             int(runs["truncated"].sum()),
-            bool(tally["cut"] > 0),
+            int((runs["cut"] > 0).sum()),
             tally["shortfall"],
             bool(tally["is_solved"]),
             _lack(runs, sum(Seeds.from_json(each.seeds).count for each in scored), metric),

@@ -9,7 +9,7 @@ import scipy
 
 from ..frames.reading import percent, some
 from ..numerics.intervals import LEVEL
-from .evidence import Evidence, estimate, over_tasks
+from .evidence import Evidence, estimate, marks_of, over_tasks
 from .record import Claim, Side
 from .verdicts import DIFFERS, NOT_TESTED, REPRODUCED, UNDECIDED, Estimate, prediction, verdict_of, verdicts_of
 
@@ -52,7 +52,7 @@ def judge(evidence: Evidence) -> list[Judged]:
         else:
             verdict = verdicts[claim.id]
             remarks = [*_remarks(claim, estimates, verdict, len(families[claim.family]), evidence)]
-        cause = claim.note or ("No cause is known." if verdict == DIFFERS else "")
+        cause = claim.note or ("No cause is known." if verdict == DIFFERS and claim.source else "")
         judged.append(Judged(claim, of_tasks[claim.id], shown, verdict, " ".join([*remarks, cause]).strip()))
     return judged
 
@@ -79,9 +79,22 @@ def sides_of(claim: Claim) -> list[Side]:
     return list(dict.fromkeys(side for part in claim.parts for side in part))
 
 
+def claims_to_show(evidence: Evidence, judged: Sequence[Judged]) -> pd.DataFrame:
+    """`claims_table`, with what each figure is `of`, its `metric`, and its `marks`."""
+    sides = [sides_of(each.claim) for each in judged]
+    return claims_table(evidence, judged).assign(
+        of=[subject_of(each.claim, evidence) for each in judged],
+        metric=[", ".join(dict.fromkeys(side.metric for side in own)) for own in sides],
+        marks=[marks_of(*map(evidence.units, own)) for own in sides],
+    )
+
+
 def subject_of(claim: Claim, evidence: Evidence) -> str:
-    """Whose mean, or whose less whose."""
-    return " less ".join(evidence.record.cells[side.cell].arm for part in claim.parts[:1] for side in part)
+    """Whose mean, or whose minus whose. Sides are also named by the task and the metric, where those differ."""
+    cells = evidence.record.cells
+    names = [(cells[side.cell].arm, cells[side.cell].task, side.metric) for part in claim.parts[:1] for side in part]
+    shown = [0, *(place for place in (1, 2) if len({name[place] for name in names}) > 1)]
+    return " − ".join(" ".join(name[place] for place in shown) for name in names)
 
 
 def _certain(value: float) -> Estimate:
@@ -148,7 +161,7 @@ def _remarks(
         sign = 1 if claim.highest is None else -1
         chance = scipy.special.ndtr(sign * shown.value * math.sqrt(claim.of_runs) / shown.spread)
         yield f"Two means of {claim.of_runs} runs fall in the claimed order {chance:.0%} of the time."
-    if bounded := [_name(side, evidence) for side in sides_of(claim) if evidence.units(side).is_bound]:
+    if bounded := [_name(side, evidence) for side in sides_of(claim) if evidence.units(side).cut_short]:
         yield f"Truncation may flatter the mean of {some(bounded)}."
 
 

@@ -17,7 +17,7 @@ Rule = Literal["exact", "value", "direction", "same", "none"]
 
 @dataclass(frozen=True)
 class Scored:
-    """A configuration on some seeds. A search chose `setting`, whose `edges` lie at an end of their range."""
+    """A configuration on some seeds. A search chose `setting`, whose `edges` lie at an end that could be moved."""
 
     config_id: str
     seeds: str  # as `Seeds.json` writes them
@@ -38,6 +38,8 @@ class Cell:
         repeats: The number of its searches, or 0 if it is not tuned.
         scored: Its configuration, or the winner of each search that has one.
         trouble: Why a search has no winner.
+        space: The interval or the values of each parameter that is searched.
+        method: What proposes its searches' settings.
     """
 
     arm: str
@@ -48,6 +50,8 @@ class Cell:
     repeats: int = 0
     scored: Sequence[Scored] = ()
     trouble: str = ""
+    space: Mapping[str, str] = field(default_factory=dict)
+    method: str = ""
 
     @property
     def task(self) -> str:
@@ -131,7 +135,7 @@ class Output:
 
 @dataclass(frozen=True)
 class StudyRecord:
-    """`is_complete` says that no further stage will follow."""
+    """`is_complete` says that no further stage will follow. `warnings` are those of its plan."""
 
     question: str
     notes: Sequence[str]
@@ -141,6 +145,7 @@ class StudyRecord:
     outputs: Sequence[Output] = ()
     tuning_runs: int = 0
     is_complete: bool = False
+    warnings: Sequence[str] = ()
 
     @property
     def stored(self) -> dict[str, Any]:

@@ -5,12 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from lcs_core.errors import count
+
 from ..frames.reading import text_of
 from ..numerics.intervals import LEVEL
-from .evidence import Evidence, Units, estimate
+from .evidence import Evidence, Units, estimate, marks_of
 from .record import Side
 
-_PATH_COLUMNS = ["env", "step", "change", "metric", "n", "mean", "low", "high", "gain", "gain_low", "gain_high", "note"]
+_GAINS = ("gain", "gain_low", "gain_high")
+_PATH_COLUMNS = ["env", "step", "change", "metric", "n", "mean", "low", "high", *_GAINS, "marks", "note"]
 
 
 def arms_table(evidence: Evidence, cells: Iterable[int] | None = None, metric: str | None = None) -> pd.DataFrame:
@@ -34,7 +37,7 @@ def path_table(evidence: Evidence, cells: Iterable[int] | None = None) -> pd.Dat
     for path in (path for path in evidence.record.paths if cells is None or path.start in cells):
         start, before = evidence.record.cells[path.start], None
         if path.trouble:
-            rows.append({"env": start.task, "metric": start.metric, "change": "", "note": path.trouble})
+            rows.append({"env": start.task, "metric": start.metric, "change": "", "marks": "", "note": path.trouble})
         for number, step in enumerate(path.steps):
             units = evidence.units_of([step.scored], start.metric)
             changes = [
@@ -48,7 +51,7 @@ def path_table(evidence: Evidence, cells: Iterable[int] | None = None) -> pd.Dat
             }
             if before:
                 gain = estimate(units, before)
-                row |= dict(zip(("gain", "gain_low", "gain_high"), (gain.value, *gain.interval(LEVEL)), strict=True))
+                row |= dict(zip(_GAINS, (gain.value, *gain.interval(LEVEL)), strict=True))
             rows.append(row | _figures(units))
             before = units
     return pd.DataFrame(rows, columns=_PATH_COLUMNS).astype({"step": "Int64", "n": "Int64"})
@@ -57,14 +60,13 @@ def path_table(evidence: Evidence, cells: Iterable[int] | None = None) -> pd.Dat
 def _figures(units: Units) -> dict[str, Any]:
     found = estimate(units)
     low, high = found.interval(LEVEL)
-    bound = (
-        "It mostly did not solve the task."
-        if not units.is_solved
-        else "Truncation may flatter it."
-        if units.is_bound
-        else ""
-    )
-    return {"n": found.n, "mean": found.value, "low": low, "high": high, "note": f"{units.lack} {bound}".strip()}
+    notes = [units.lack]
+    if units.cut_short:
+        notes.append(f"Cut short: {units.cut_short:,} of {count(units.runs, 'run')}.")
+    if not units.is_solved:
+        notes.append("It mostly did not solve the task.")
+    about = {"marks": marks_of(units), "note": " ".join(notes).strip()}
+    return {"n": found.n, "mean": found.value, "low": low, "high": high} | about
 
 
 def _short(value: Any) -> str:

@@ -38,6 +38,7 @@ LATEX = Markup(
         | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
         | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
         | {AT_LEAST: r"$\geq$", AT_MOST: r"$\leq$", "±": r"$\pm$", "†": r"$^\dagger$", "−": "$-$"}
+        | {"‡": r"$^\ddagger$", "§": r"\S{}", "\N{NO-BREAK SPACE}": "~"}
         | _LINE_ENDS
     ),
     {ranking.BEST: r"\textbf{{{}}}", ranking.CLOSE: r"\underline{{{}}}", ranking.UNRANKED: r"{}$^\dagger$"},

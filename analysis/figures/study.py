@@ -1,6 +1,7 @@
 """A study's figures: its arms, its ablation paths, and one claim beside its evidence."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,16 +19,16 @@ _INK, _TINT = style.OTHER_COLOURS[0], style.OTHER_COLOURS[2]
 
 @style.styled
 def plot_arms(arms: pd.DataFrame, note: str) -> Figure:
-    """A panel per task. It needs `arm`, `task`, `title`, `mean`, `low`, `high`, `note`, and `units` to dot."""
+    """A panel per task. It needs `arm`, `task`, `title`, `mean`, `low`, `high`, `marks`, and `units` to dot."""
     arms = arms[arms["n"] > 0]
     groups = arms.groupby(["task", "title"], sort=False)
     figure, panels = row_panels(len(groups), max((rows["arm"] for _, rows in groups), key=len, default=[]))
     key: dict[str, Artist] = {}
     for axes, ((task, title), rows) in zip(panels, groups, strict=True):
         for y, (unit, values) in enumerate(zip(rows["unit"], rows["units"], strict=True)):
-            if len(values):
-                key[f"one {unit}"] = axes.plot(values, np.full(len(values), y + 0.25), "|", color=style.GREY)[0]
-        key |= _means(axes, rows)
+            pen: Any = {"marker": "d", "markersize": 3} if unit == "search" else {"marker": "|", "markersize": 4}
+            key[f"one {unit}"] = axes.plot(values, np.full(len(values), y + 0.25), ls="", color=style.GREY, **pen)[0]
+        _means(axes, rows)
         name_rows(axes, rows["arm"], title)
         style.log_if_wide(axes, [*rows["mean"], *rows["low"], *rows["high"], *np.concatenate([*rows["units"]])], "x")
         axes.set_title(clip(task, 40))
@@ -41,43 +42,36 @@ def plot_path(steps: pd.DataFrame, note: str) -> Figure:
     steps = steps[steps["n"] > 0]
     groups = steps.groupby("env", sort=False)
     figure, panels = row_panels(len(groups), max((rows["change"] for _, rows in groups), key=len, default=[]))
-    key: dict[str, Artist] = {}
     for axes, (env, rows) in zip(panels, groups, strict=True):
         axes.plot(rows["mean"], range(len(rows)), color=style.GREY, linewidth=0.7)
-        key |= _means(axes, rows)
+        _means(axes, rows)
         name_rows(axes, rows["change"], rows["title"].iloc[0])
         style.log_if_wide(axes, [*rows["mean"], *rows["high"]], "x")
         axes.set_title(clip(env, 40))
-    return style.finish(figure, key, note)
+    return style.finish(figure, {}, note)
 
 
 @style.styled
 def plot_claim(rows: pd.DataFrame, claimed: Sequence[float | None], title: str, note: str) -> Figure:
     """Each row's `mean` from `low` to `high`, by its `name`, over the claimed range, whose open end is None."""
     figure, (axes,) = row_panels(1, rows["name"])
-    key = _means(axes, rows.assign(note=""))
+    _means(axes, rows)
     ends = [end for end in claimed if end is not None]
     axes.plot(ends, [0] * len(ends), alpha=0)
     axes.margins(x=0.12)
     limits = axes.get_xlim()
     lowest, highest = (limit if end is None else end for end, limit in zip(claimed, limits, strict=True))
-    key["claimed"] = axes.axvspan(lowest, highest, facecolor=(_TINT, 0.2), edgecolor=_TINT, zorder=0)
+    band = axes.axvspan(lowest, highest, facecolor=(_TINT, 0.2), edgecolor=_TINT, zorder=0)
     axes.set_xlim(limits)
     name_rows(axes, rows["name"], title)
-    return style.finish(figure, key, note)
+    return style.finish(figure, {"claimed": band}, note)
 
 
-def _means(axes: Axes, rows: pd.DataFrame) -> dict[str, Artist]:
-    """One with a note, such as that it is only a bound, is hollow."""
-    y, has_note = np.arange(len(rows)), (rows["note"] != "").to_numpy()
+def _means(axes: Axes, rows: pd.DataFrame) -> None:
+    y = np.arange(len(rows))
     axes.hlines(y, rows["low"], rows["high"], color=_INK)
-    axes.plot(rows["mean"][~has_note], y[~has_note], "o", color=_INK, markersize=5)
-    for place, mean in zip(y, rows["mean"], strict=True):
-        axes.annotate(
-            number(mean), (mean, place), (0, 3), textcoords="offset points", ha="center", size=style.points(7)
-        )
+    axes.plot(rows["mean"], y, "o", color=_INK, markersize=5)
+    for place, mean, marks in zip(y, rows["mean"], rows["marks"], strict=True):
+        text = number(mean) + marks
+        axes.annotate(text, (mean, place), (0, 3), textcoords="offset points", ha="center", size=style.points(7))
     axes.margins(x=0.08)
-    if not has_note.any():
-        return {}
-    hollow = axes.plot(rows["mean"][has_note], y[has_note], "o", color=_INK, markerfacecolor="white", markersize=5)
-    return {"cut short or incomplete": hollow[0]}

@@ -38,7 +38,7 @@ MAX_SERIES = len(COLOURS)
 
 _DASHES = ((), (4, 1.5), (1, 1), (5, 1.5, 1, 1.5), (8, 2), (2.5, 2.5), (3, 1, 1, 1, 1, 1), (1, 2.5))
 STANDINGS = {
-    ranking.BEST: "the best",
+    ranking.BEST: "leads",
     ranking.CLOSE: "not told from it",
     ranking.BEHIND: "behind it",
     ranking.UNSOLVED: "did not solve the task",
@@ -211,6 +211,8 @@ def log_if_wide(axes: Axes, values: Iterable[float], direction: str = "y") -> No
     if high > 4 * low > 0:
         axes.set(**{f"{direction}scale": "log", f"{direction}lim": (low / 1.15, high * 1.25)})
         log_ticks(getattr(axes, f"{direction}axis"), [low, high * (1 if direction == "y" else 10)])
+        if direction == "x" and axes.get_xlabel():  # where its few ticks do not show it
+            axes.set_xlabel(f"{axes.get_xlabel()} (log scale)")
 
 
 def log_ticks(axis: Any, values: Iterable[float]) -> None:

@@ -59,12 +59,18 @@ def about_the_runs(results: Results) -> tuple[str, str]:
         for unit, column in {"episode": configs["budget.episodes"], "step": configs["budget.steps"]}.items()
         if column.notna().any()
     ]
+    adds_up = any(metric_of(configs, name).cumulative for name in design.own_metrics.unique())
+    cap_matters = adds_up or results.outcomes["truncated_episodes"].any()
+    cap = f", with episodes of at most {_range(configs[CAP], 'step')}" if cap_matters else ""
     sentences = [
         f"We ran {listed(algorithms)} on {listed(envs)} with {' '.join(['lcs-sweeps', *versions[-1:]])}:",
         f"{count(len(configs), 'configuration')}, each planned on {_range(configs['planned'], 'seed')}.",
-        f"A run trained for at most {' and '.join(limits)}, with episodes of at most {_range(configs[CAP], 'step')}.",
+        f"A run trained for at most {' and '.join(limits)}{cap}.",
         f"The protocol was {' or '.join(configs['protocol'].unique())}.",
     ]
+    folds = configs.reindex(columns=["env.folds"])["env.folds"].dropna()
+    if len(folds) and any(declared.env.overlap for declared in declared_in(configs)):
+        sentences.append(f"Each run held out one of {_range(folds, 'fold')} of a stratified cross-validation.")
     return " ".join(sentences), "\n".join(entries)
 
 
@@ -106,18 +112,25 @@ def about_the_tests(p: Iterable[float], correction: str = "") -> list[str]:
 
 
 def settings_table(results: Results) -> Table:
-    """Every setting that is not at a known default throughout."""
+    (rows,) = unusual_settings(results, [results.design.ids])
+    columns = [Column("setting", list(rows)), Column("values", list(rows.values()))]
+    return Table("Settings", "All others are at their defaults.", columns)
+
+
+def unusual_settings(results: Results, groups: Iterable[Iterable[str]]) -> Iterator[dict[str, str]]:
+    """For each group of config_ids, the values of every setting that is not at a known default throughout."""
     design = results.design
     settings = design.settings.drop(columns=list(OPTIONS)).assign(algorithm=design.algorithms)
     settings = settings.drop(
         columns=[name for name in settings if name.endswith("_revision") and name not in design.axes]
     )
     is_usual = settings.isna() | settings.astype(object).eq(design.declared(lambda each: each.defaults, list(settings)))
-    rows = {}
-    for name in settings.columns[~is_usual.all()]:
-        values = rounded_texts(pd.Series(levels(settings[name]), dtype=object)).tolist()
-        if len(values) > _MAX_VALUES:
-            values = [*values[: _MAX_VALUES // 2], "…", f"{values[-1]} ({len(values):,} values)"]
-        rows[name] = ", ".join(values)
-    columns = [Column("setting", list(rows)), Column("values", list(rows.values()))]
-    return Table("Settings", "All others are at their defaults.", columns)
+    for ids in map(list, groups):
+        yield {name: _listed(settings.loc[ids, name]) for name in settings.columns[~is_usual.loc[ids].all()]}
+
+
+def _listed(column: pd.Series) -> str:
+    values = rounded_texts(pd.Series(levels(column), dtype=object)).tolist()
+    if len(values) > _MAX_VALUES:
+        values = [*values[: _MAX_VALUES // 2], "…", f"{values[-1]} ({len(values):,} values)"]
+    return ", ".join(values)

@@ -6,18 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import jinja2
+import pandas as pd
+import pyarrow as pa
 from plotly.offline import get_plotlyjs
 
 from lcs_core import InputError
 from lcs_core.store.files.filesystem import write_file
 from lcs_core.store.files.locations import Place
+from lcs_core.store.table_schemas import RUNS
 
 from ..figures.drawing import Drawing, write_drawings
-from ..frames.results import Results
+from ..frames.results import KEY, Results
 from . import methods
 from .parts import Explorer, Section, Table, Text, slug_of
 
 _FORMATS = ("png", "pdf", "svg")
+_COST = [*KEY, "cpu_s"]
 
 
 def check_formats(formats: Sequence[str]) -> None:
@@ -26,7 +30,13 @@ def check_formats(formats: Sequence[str]) -> None:
 
 
 def write_page(
-    results: Results, title: str, opening: Section, sections: Iterable[Section], formats: Sequence[str] = ()
+    results: Results,
+    title: str,
+    opening: Section,
+    sections: Iterable[Section],
+    formats: Sequence[str] = (),
+    *,
+    of_a_study: bool = False,
 ) -> Place:
     """Write the folder's report.html, which ends with the methods and the provenance.
 
@@ -36,12 +46,14 @@ def write_page(
         opening: What stands in the first screen, before the contents.
         sections: The rest.
         formats: Those in which figures/ has each figure, besides SVG.
+        of_a_study: The runs are those that score its arms, whose sections give their settings.
     """
     body = [opening, *(section for section in sections if section.blocks)]
     about_the_runs, bibtex = methods.about_the_runs(results)
     paragraph = " ".join(dict.fromkeys([about_the_runs, *(text for section in body for text in section.methods)]))
     citations = [Text(bibtex, "code")] if bibtex else []
-    body.append(Section("Methods", [Text(paragraph), methods.settings_table(results), *citations]))
+    settings = [] if of_a_study else [methods.settings_table(results)]
+    body.append(Section("Methods", [Text(paragraph), *settings, *citations]))
 
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
@@ -61,12 +73,19 @@ def write_page(
         svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
         plotly=get_plotlyjs() if explores else "",
         cpu_s=results.outcomes["cpu_s"].sum(),
+        others=_cpu_of_other_runs(results) if of_a_study else [],
         commands=results.commands,
         provenance=[{key: _text(value) for key, value in record.items()} for record in results.provenance],
     )
     path = results.path / "report.html"
     write_file(path, b"".join(piece.encode(errors="backslashreplace") for piece in pieces))
     return path
+
+
+def _cpu_of_other_runs(results: Results) -> pd.Series:
+    stored = pa.concat_tables([RUNS.empty_table().select(_COST), *(rows for _, rows in results.store.read_runs(_COST))])
+    runs = stored.to_pandas().drop_duplicates(KEY).set_index(KEY)
+    return runs["cpu_s"][~runs.index.isin(results.outcomes.set_index(KEY).index)]
 
 
 def _blocks(section: Section, taken: set[str]) -> Iterator[tuple[str, str, Any]]:

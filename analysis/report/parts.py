@@ -100,6 +100,12 @@ def figures(title: str, values: pd.Series, write: Callable[[Any], str] = number)
     return Column(title, ["" if pd.isna(value) else write(value) for value in values.tolist()], _keys(values))
 
 
+def marked(name: str, rows: pd.DataFrame) -> Column:
+    """That column's figures, each with its row's `marks`."""
+    column = figures(name, rows[name])
+    return column._replace(texts=[text + marks for text, marks in zip(column.texts, rows["marks"], strict=True)])
+
+
 def interval(rows: pd.DataFrame, of: str = "") -> Column:
     """From `low` to `high`, under the rows' own level. Where there is none, `no_interval` says why."""
     about = rows.reindex(columns=["no_interval", "n", "level"])

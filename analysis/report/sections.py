@@ -35,7 +35,7 @@ from .explorer import explorer
 from .figure_choice import Choice, FigureChoice
 from .page import check_formats, write_page
 from .parts import FIGURE_WIDTH, Block, Section, Text
-from .study_page import study_sections
+from .study.page import study_sections
 
 _MAX_SENTENCES = 3
 _ENVS_IN_THE_OPENING = 4
@@ -69,11 +69,11 @@ def write_report(
         baselines(results.design, wanted, pd.Series())
     results = with_metric(results, metric) if metric else results
     sweeps = sweeps_in(results)
-    title, owners = results.path.resolve().name, []
+    title, owners, of_a_study = results.path.resolve().name, [], False
     if recording_stages(results.store) and not (wanted or metric):  # either of which asks for a sweep's view of it
         evidence = Evidence.of(results)
         title, owners = evidence.record.question, [study_sections(evidence)]
-        if has_only_studies(results.store):
+        if of_a_study := has_only_studies(results.store):
             results, sweeps = evidence.results, None
     if sweeps:
         owners.append(_of_sweeps(Analysis(sweeps, metric, wanted)))
@@ -84,7 +84,7 @@ def write_report(
             section.title = f"Search {search.id[:8]}" + (f": {section.title.lower()}" if section.title else "")
     sections = [section for own in owners for section in own]
     opening = sections.pop(0) if sections else Section("", [Text("No run is scored yet.")])
-    return write_page(results, title, opening, [*sections, _failures(results)], formats)
+    return write_page(results, title, opening, [*sections, _failures(results)], formats, of_a_study=of_a_study)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """lcs show."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -35,7 +36,14 @@ def main(arguments: Namespace) -> bool:
     parsed = parse([what, *overrides] if what.startswith(("env=", "env.")) else overrides)
     if not what.startswith(("env=", "env.")):
         parsed.settings.update({"env": "map", "env.path": what} if _is_file(catalog, what) else {"env": what})
-    for _, variant in named_variants(Options(catalog), parsed, ["env"]):
+    try:
+        variants = list(named_variants(Options(catalog), parsed, ["env"]))
+    except InputError as error:
+        if parsed.settings.get("env.path") != what or not what.lower().endswith((".csv", ".tsv", ".arff")):
+            raise
+        command = shlex.join(["lcs", "show", "env=table", f"env.path={what}", "env.target=COLUMN"])
+        raise InputError(f"{error}\nIf it is a table and no map: {command}") from None
+    for _, variant in variants:
         abilities = EnvironmentAbilities.of(variant.instance)
         if arguments.memoryless and not abilities.describe_memoryless:
             raise InputError(f"--memoryless is only for a map, and {variant.component.label} is none")

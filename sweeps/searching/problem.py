@@ -118,6 +118,12 @@ class Problem:
         kept = setting if self._needs_any(setting.keys() - active.keys()) else active
         return Candidate(kept, variant, list(configs.values()), list(warnings))
 
+    def can_widen(self, key: str, side: str) -> bool:
+        """Whether the parameter goes on beyond the "low" or the "high" end of what is searched."""
+        dimension, field = self.space.dimensions[key], self.factory.fields.get(key.removeprefix("algorithm."))
+        ends = (dimension.low, dimension.high) if isinstance(dimension, Interval) else dimension.values
+        return not field or bool(ends[0] != field.low if side == "low" else ends[-1] != field.high)
+
     def _needs_any(self, idle: set[str]) -> bool:
         """Whether a parameter without effect is still needed: it has no default, or another's value refers to it."""
         written = repr([self._fixed.settings, self.factory.values])
@@ -131,10 +137,9 @@ class Problem:
     def identity(self) -> str:
         """A hash of all that decides the rounds. It leaves out `search.runs`, so that a search can be given more."""
         options = [self.options.metric, self.options.better, self.options.method, self.options.seed]
-        space = {key: str(dimension) for key, dimension in self.space.dimensions.items()}
         tied = {key: value for key, value in self._fixed.settings.items() if "${" in str(value)}
         fixed = sorted(config.config_id for config in self.defaults.configs)
-        parts = [fixed, space, tied, options, self.options.slowdown, self.round_size]
+        parts = [fixed, self.space.as_text, tied, options, self.options.slowdown, self.round_size]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
     @property

@@ -25,7 +25,6 @@ from lcs_core.store.reader import StoredStage
 from lcs_core.store.seeds import Seeds
 from lcs_core.store.stages import Role, Stage
 
-from ..config.intervals import Interval
 from ..outcome import SweepError
 from ..planning.plan import Plan
 from ..terminal.display import note
@@ -88,8 +87,8 @@ class SearchLoop:
     def _score(self, winner: Candidate) -> Planning[None]:
         """The winner and the defaults as a sweep would plan them, on seeds that chose nothing."""
         self._budget, self._episodes, self._planned = {}, None, {}
-        space = {key: str(dimension) for key, dimension in self._problem.space.dimensions.items()}
-        about: dict[str, Any] = {"space": space, "edges": self._problem.space.edges(winner.setting)}
+        space = self._problem.space
+        about: dict[str, Any] = {"space": space.as_text, "edges": space.edges(winner.setting)}
         about |= {"cautions": list(self._cautions(winner)), "files": self._problem.factory.data_files}
         settings: list[Setting | None] = [winner.setting, self._problem.defaults.setting]
         stage = self._find("scoring", 0) or self._new("scoring", 0, settings, self._run_budget.scoring_seeds)
@@ -100,15 +99,12 @@ class SearchLoop:
         yield from self._take(stage, about)
 
     def _cautions(self, winner: Candidate) -> Iterator[str]:
-        space, fields = self._problem.space, self._problem.factory.fields
+        space = self._problem.space
         for key, side in space.edges(winner.setting).items():
-            dimension, field = space.dimensions[key], fields.get(key.removeprefix("algorithm."))
-            ends = (dimension.low, dimension.high) if isinstance(dimension, Interval) else dimension.values
-            end, limit = (ends[0], field and field.low) if side == "low" else (ends[-1], field and field.high)
-            advice = (
-                "which is as far as the parameter goes" if end == limit else "so a wider range may hold a better one"
-            )
-            yield f"{key}={value_text(winner.setting[key])} lies at the {side} edge of {dimension}, {advice}"
+            can_widen = self._problem.can_widen(key, side)
+            advice = "so a wider range may hold a better one" if can_widen else "which is as far as the parameter goes"
+            value = value_text(winner.setting[key])
+            yield f"{key}={value} lies at the {side} edge of {space.dimensions[key]}, {advice}"
         yield from (text for text in winner.warnings if text not in self._problem.warnings)
 
     def _pilot(self) -> Planning[None]:

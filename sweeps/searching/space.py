@@ -94,6 +94,10 @@ class Space:
             return None
         return [dict(zip(self.dimensions, values, strict=True)) for values in itertools.product(*axes)]
 
+    @property
+    def as_text(self) -> dict[str, str]:
+        return {key: str(dimension) for key, dimension in self.dimensions.items()}
+
     def edges(self, setting: Setting) -> dict[str, str]:
         """The keys whose values lie at an edge of their range, each with "low" or "high"."""
         shares = {}

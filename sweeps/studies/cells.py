@@ -80,8 +80,11 @@ class Cells:
         """Without its runs."""
         planned, metric = self.planned[cell], self.own_metric(cell)
         axes = {key: planned.settings[key] for key in planned.axes}
-        repeats = self.file.tuning.repeats if planned.problem else 0
-        return Cell(planned.arm, planned.settings["env"], axes, metric, self.metric(Side(cell, metric)).better, repeats)
+        found = Cell(planned.arm, planned.settings["env"], axes, metric, self.metric(Side(cell, metric)).better)
+        if not planned.problem:
+            return found
+        tuning = self.file.tuning
+        return replace(found, repeats=tuning.repeats, space=planned.problem.space.as_text, method=tuning.method)
 
     def task(self, cell: int, apart_from: Collection[str] = ()) -> tuple[Any, ...]:
         planned = self.planned[cell]

@@ -66,9 +66,10 @@ class StudyLoop:
         pieces = [self._search(name, *searches[name], stored.get(name, [])) for name in searches]
         work, spent = in_step(pieces), 0
         total = sum(problem.options.runs for _, problem in searches.values())
+        kept = ". Those that the folder holds are not computed again" if stored else ""
         for number, plans in enumerate(work):
             spent += sum(plan.runs for plan in plans)
-            self._say(f"Tuning, stage {number + 1}: {spent:,} of up to {total:,} runs")
+            self._say(f"Tuning, stage {number + 1}: {spent:,} of up to {total:,} runs{'' if number else kept}")
             yield plans if number else [*self._scoring(), *plans]
         self._say("Scoring the winners on fresh seeds")
 
@@ -93,7 +94,9 @@ class StudyLoop:
             elif winner:
                 config = winner.configs[problem.defaults.configs.index(planned.config)]
                 config = config._replace(seeds=self._design.unseen_seeds[cell][repeat] or seeds.of_repeat(own, repeat))
-                edges = list(problem.space.edges(winner.setting))
+                edges = [
+                    key for key, side in problem.space.edges(winner.setting).items() if problem.can_widen(key, side)
+                ]
                 found.append((Scored(config.config_id, config.seeds.json, winner.setting, edges), config))
         return found, trouble
 
@@ -108,7 +111,9 @@ class StudyLoop:
             if len(self._winners) == self._searches:
                 raise SweepError(f"No arm has a setting to score. {cells[0].trouble}")
             return []
-        record = replace(design.record, cells=cells, paths=self._paths, is_complete=is_complete)
+        record = replace(
+            design.record, cells=cells, paths=self._paths, is_complete=is_complete, warnings=design.warnings
+        )
         stage = Stage("scoring", study=self._id, details=self._asked | {"record": record.stored, "after": self._after})
         plans = [planned.plan for planned in design.planned]
         whole = Plan(

@@ -19,7 +19,7 @@ def test_heat_maps_and_sensitivity_put_each_mean_at_its_settings(folder):
     assert [text.get_text() for text in figure.legends[0].get_texts()] == [
         "γ=0.5",
         "γ=0.9",
-        "the best",
+        "leads",
         "shortest path",
     ]
 

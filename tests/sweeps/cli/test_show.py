@@ -33,3 +33,9 @@ def test_show_takes_a_name_or_a_file(lcs):
     assert "did you mean 'woods1'" in lcs("show", "wods1").err
     done = lcs("show", write("bad.txt", "F..\n.?.\n..."))
     assert (done.status, "bad.txt, line 2, column 2" in done.err) == (2, True)
+
+
+def test_a_table_that_is_shown_as_a_map_gets_the_command_that_shows_it(lcs):
+    write("t.csv", "size,kind\n" + "".join(f"{n % 7 + 2},{'ab'[n % 2]}\n" for n in range(30)))
+    command = lcs("show", "t.csv").err.rpartition(": lcs ")[2].replace("COLUMN", "kind")
+    assert lcs(*command.split()).status == 0

@@ -1,15 +1,20 @@
 """A study from its file to its verdicts, with real runs."""
 
+import html
+import re
 import shlex
 import shutil
 import signal
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import lcs_sweeps
 from lcs_analysis import load
-from lcs_analysis.claims import judge_claims
+from lcs_analysis.claims import arm_runs, judge_claims
+from lcs_analysis.claims.evidence import Evidence
+from lcs_core import InputError
 from lcs_core.store.reader import Store
 from lcs_sweeps.scheduling import runner
 from lcs_sweeps.studies.study_loop import StudyLoop
@@ -55,6 +60,12 @@ def tables(folder):
     return {path.name: path.read_bytes() for path in sorted(folder.glob("*.csv"))}
 
 
+def table_on(page, anchor):
+    text = page.partition(f'id="{anchor}"')[2].partition("</table>")[0]
+    rows = [re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row, re.DOTALL) for row in text.split("<tr>")[1:]]
+    return pd.DataFrame(rows[1:], columns=rows[0]).map(html.unescape)
+
+
 @pytest.fixture(scope="module")
 def tuned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tuned")
@@ -96,6 +107,26 @@ class TestTuned:
         row = pd.read_csv(tuned / "arms.csv").set_index(["arm", "env"]).loc["tuned", "woods1"]
         assert (row["n"], row["mean"]) == (2, pytest.approx(pd.concat(own)["final_steps"].mean()))
         assert [*map(float, row["algorithm.beta"].split())] == [each["algorithm.beta"].iloc[0] for each in own]
+
+    def test_the_runs_of_the_arms_give_their_figures_and_chose_nothing(self, tuned):
+        runs, arms = arm_runs(load(tuned)), pd.read_csv(tuned / "arms.csv").set_index(["arm", "task"])
+        searches = runs.groupby(["arm", "task", "search"])["value"].mean()
+        assert searches.groupby(["arm", "task"]).mean()[arms.index].tolist() == pytest.approx(arms["mean"].tolist())
+        assert runs.groupby(["arm", "task"]).size()[arms.index].tolist() == [4, 4, 8, 8, 8, 8]
+        assert arm_runs(load(tuned), "total_steps")["value"].tolist() == runs["total_steps"].tolist()
+        with pytest.raises(InputError, match="final_steps"):
+            arm_runs(load(tuned), "final_step")
+
+    def test_the_page_says_what_each_arm_is_and_what_the_tuning_cost(self, tuned):
+        page, scoring = (tuned / "report.html").read_text(), Evidence.of(load(tuned)).results
+        settings = table_on(page, "arms-settings").set_index("arm")
+        assert "budget.episodes: 60" in settings.at["(all)", "settings"]
+        assert settings["settings"][1:].tolist() == ["", "algorithm.tau: 0", ""]
+        assert settings.at["no_tax", "searched"] == "algorithm.beta: interval(0.1,0.9)"
+        assert f"{len(load(tuned).runs) - len(scoring.runs)}</p>" in page.partition("</header>")[0]
+        assert all(fact in page for fact in ("cmaes", "at most 30 steps"))
+        means = table_on(page, "arms-means").query("task == 'woods1'")
+        assert set(means["shortest path"]) == {"1.69"}
 
     def test_what_an_arm_fixes_is_not_tuned_and_no_search_passes_its_runs(self, tuned):
         searches, results = Store(tuned).searches(of_studies=True), load(tuned)
@@ -210,6 +241,52 @@ def test_a_margin_that_the_cap_may_hide_is_not_judged(lcs):
     text = PLAIN + "      by_far: {better: zcs, than: walk, margin: 10}\n"
     result = lcs_sweeps.study(write("use.yaml", text), "budget.max_episode_steps=10 cluster=serial", quiet=True)
     assert [name for name, verdict in result.verdicts.items() if verdict == "not tested"] == ["by_far"]
+
+
+def test_a_figure_keeps_its_marks_wherever_it_is_shown_and_each_has_one_meaning(lcs):
+    text = PLAIN + "    outputs: {verdicts.md: {table: claims}, means.tex: {table: arms}}\n"
+    done = lcs("study", write("use.yaml", text), "budget.max_episode_steps=10", "cluster=serial", "out=out")
+    assert pd.read_csv("out/arms.csv")["marks"].tolist() == ["†", "‡"]
+    verdicts, page = (Path("out", name).read_text() for name in ("tables/verdicts.md", "report.html"))
+    (row,) = (line for line in verdicts.splitlines() if "ZCS learns" in line)
+    assert all(part in row for part in ("zcs - walk", r"final\_steps", "†‡"))
+    assert table_on(page, "-claims")["ours"].str.endswith("†‡").all()
+    for shown in (verdicts, done.out):
+        assert [line[0] for line in shown.splitlines() if line.startswith(tuple("†‡§"))] == ["†", "‡"]
+    assert Path("out/tables/means.tex").read_text().isascii()
+
+
+def test_an_output_that_only_an_earlier_study_had_is_kept_and_named(lcs):
+    text = PLAIN + "    outputs: {old.md: {table: arms}, both.md: {table: arms}}\n"
+    arguments = ("study", write("use.yaml", text), "seeds=2", "cluster=serial", "out=out", "-q")
+    assert "old.md" not in lcs(*arguments).err
+    write("use.yaml", text.replace("old.md", "new.md"))
+    warning = lcs(*arguments).err
+    assert ("old.md" in warning, "both.md" in warning, Path("out/tables/old.md").exists()) == (True, False, True)
+    Path("out/tables/old.md").unlink()
+    assert "old.md" not in lcs(*arguments).err
+
+
+@pytest.mark.slow
+def test_the_page_of_a_table_has_the_majority_class_and_each_arms_confusion_and_rules(lcs):
+    write("t.csv", "a,b,y\n" + "".join(f"{n % 2},{n % 3 % 2},{int(n % 4 == 0)}\n" for n in range(40)))
+    text = """
+        env: table
+        env.path: t.csv
+        env.target: y
+        budget.episodes: 200
+        arms: {small: {algorithm: ucs, algorithm.population_size: 50}, large: {algorithm: ucs}}
+        claims: {fits: {same: [{arm: small, metric: training_accuracy}, small], margin: 0.1}}
+    """
+    assert lcs("study", write("t.yaml", text), "cluster=serial", "out=out").status == 0
+    page = Path("out/report.html").read_text()
+    assert table_on(page, "arms-means")["majority class"].astype(float).tolist() == [0.75, 0.75]
+    assert table_on(page, "-claims")["of"].tolist() == ["small training_accuracy − small test_accuracy"]
+    assert [fact in page for fact in ("10,000 steps", "10 folds", "@article{bernado2003")] == [False, True, True]
+    for arm in ("small", "large"):
+        counts = table_on(page, f"what-was-learnt-{arm}-in-t")[["0", "1"]].astype(int)
+        assert counts.sum(axis="columns").tolist() == [30, 10]
+        assert len(table_on(page, f"what-was-learnt-rules-of-{arm}-in-t"))
 
 
 def test_a_finished_study_stays_so_after_the_same_one_in_other_words_was_interrupted(lcs, monkeypatch):

@@ -9,18 +9,18 @@ import pandas as pd
 from lcs_core import InputError
 from lcs_core.errors import count
 
-from ..claims import drawings
-from ..claims.evidence import Evidence
-from ..claims.judging import Judged, claims_table, judge, room_in, sides_of, subject_of
-from ..claims.outputs import draw
-from ..claims.tables import arms_table, path_table
-from ..claims.verdicts import DIFFERS, NOT_TESTED, REPRODUCED, UNDECIDED, VERDICTS
-from ..figures import for_paper
-from ..figures.drawing import Drawing, file_name
-from ..figures.study import plot_claim
-from ..frames.reading import percent, text_of
-from ..numerics.intervals import LEVEL
-from .parts import (
+from ...claims import drawings
+from ...claims.evidence import Evidence, about_marks
+from ...claims.judging import Judged, claims_to_show, judge, room_in, sides_of, subject_of
+from ...claims.outputs import draw
+from ...claims.tables import arms_table, path_table
+from ...claims.verdicts import DIFFERS, NOT_TESTED, REPRODUCED, UNDECIDED, VERDICTS
+from ...figures import for_paper
+from ...figures.drawing import Drawing, file_name
+from ...figures.study import plot_claim
+from ...frames.reading import percent, text_of
+from ...numerics.intervals import LEVEL
+from ..parts import (
     FIGURE_WIDTH,
     Block,
     Column,
@@ -30,10 +30,12 @@ from .parts import (
     figures,
     first_rows,
     interval,
+    marked,
     slug_of,
     verdicts,
     words,
 )
+from .arms import arms_section, learnt_section
 
 _CLAIMS_BEFORE_THE_FIGURE = 10
 _MAX_EVIDENCE_ROWS = 12
@@ -45,7 +47,8 @@ def study_sections(evidence: Evidence) -> list[Section]:
     with for_paper(FIGURE_WIDTH):
         proofs = Section("Evidence", [block for each in judged for block in _evidence(evidence, each)])
         opening, paths = _opening(evidence, judged), _path(evidence)
-    return [opening, _arms(evidence), paths, _outputs(evidence), proofs]
+        arms, learnt = arms_section(evidence), learnt_section(evidence)
+    return [opening, arms, paths, _outputs(evidence), learnt, proofs]
 
 
 def verdict_counts(judged: Sequence[Judged]) -> str:
@@ -70,6 +73,7 @@ def _opening(evidence: Evidence, judged: Sequence[Judged]) -> Section:
         table = _claims(evidence, judged)
         drawn.insert(0 if len(judged) <= _CLAIMS_BEFORE_THE_FIGURE else len(drawn), table)
     section.blocks += [*drawn, *(Text(note, "note") for note in record.notes)]
+    section.blocks += [Text(f"{warning}.", "warning") for warning in record.warnings]
     return section
 
 
@@ -80,24 +84,27 @@ def _anchor(judged: Judged) -> str:
 def _claims(evidence: Evidence, judged: Sequence[Judged]) -> Table:
     if len(judged) > _CLAIMS_BEFORE_THE_FIGURE:
         judged = sorted(judged, key=lambda each: _ORDER.index(each.verdict))
-    rows = claims_table(evidence, judged)
+    rows = claims_to_show(evidence, judged)
     links = [_anchor(each) if each.claim.parts else "" for each in judged]
     columns = [words("claim", rows["claim"])._replace(links=links), verdicts("verdict", rows["verdict"])]
-    columns.append(Column("of", [subject_of(each.claim, evidence) for each in judged]).minor())
-    columns += [words("claimed", rows["published"]), figures("ours", rows["ours"]), interval(rows)]
+    columns += [words("of", rows["of"]), words("metric", rows["metric"]).minor()]
+    columns += [words("claimed", rows["published"]), marked("ours", rows), interval(rows)]
     columns += [words(name, rows[name]).minor() for name in ("source",) if rows[name].any()]
     # A claim with evidence has its note there.
     notes = rows["note"].where([not link for link in links], "")
-    return Table("Claims", "", [*columns, *([words("note", notes)] if notes.any() else [])])
+    return Table(
+        "Claims", " ".join(about_marks(rows["marks"])), [*columns, *([words("note", notes)] if notes.any() else [])]
+    )
 
 
 def _methods(evidence: Evidence, judged: Sequence[Judged]) -> Iterator[str]:
     record = evidence.record
     if repeats := sorted({cell.repeats for cell in record.cells} - {0}):
+        searches = sorted({cell.method for cell in record.cells if cell.repeats})
         yield (
             f"Each tuned arm was searched independently {' or '.join(map(str, repeats))} times, with up to "
-            f"{record.tuning_runs:,} runs for each task. Each winner was scored on seeds of its own that chose "
-            "nothing, and the search was the unit of that arm's intervals."
+            f"{record.tuning_runs:,} runs for each task and the method {' or '.join(searches)}. Each winner was "
+            "scored on seeds of its own that chose nothing, and the search was the unit of that arm's intervals."
         )
     if arms_table(evidence)["low"].notna().any():
         yield f"Means and differences have Student's {percent(LEVEL)} intervals, lengthened where runs are skewed."
@@ -111,32 +118,6 @@ def _methods(evidence: Evidence, judged: Sequence[Judged]) -> Iterator[str]:
     if max(tested.values(), default=0) > 1:
         sizes = " and for ".join(map(str, tested.values()))
         yield f"For that, intervals were widened by Holm's method for {sizes} claims."
-
-
-def _arms(evidence: Evidence) -> Section:
-    rows, cut = first_rows(arms_table(evidence))
-    columns = [words(name, rows[name])._replace(role="filtered") for name in ("arm", "task")]
-    columns += [words("metric", rows["metric"]), figures("mean", rows["mean"]), interval(rows)]
-    columns += [words(name, rows[name]) for name in ("n", "unit", "note") if rows[name].any()]
-    section = Section("Arms", [Table("Means", cut, columns)])
-    cells = [cell for cell in evidence.record.cells if cell.repeats]
-    winners = [
-        {"arm": cell.arm, "task": cell.task, "search": number, **scored.setting}
-        for cell in cells
-        for number, scored in enumerate(cell.scored, 1)
-    ]
-    if winners:
-        rows, cut = first_rows(pd.DataFrame(winners))
-        columns = [words(name.removeprefix("algorithm."), rows[name]) for name in rows]
-        columns[:2] = [column._replace(role="filtered") for column in columns[:2]]
-        edges = Counter(key.removeprefix("algorithm.") for cell in cells for each in cell.scored for key in each.edges)
-        if edges:
-            found = ", ".join(f"{key} in {number}" for key, number in edges.most_common())
-            cut += (
-                f" Of the {len(winners)} winners, these lie at an end of their range, which may be too narrow: {found}."
-            )
-        section.blocks.append(Table("Winners", f"The setting that each search chose.{cut}", columns))
-    return section
 
 
 def _path(evidence: Evidence) -> Section:
@@ -153,10 +134,11 @@ def _path(evidence: Evidence) -> Section:
                     name = file_name("path", record.cells[start].task)
                     section.blocks.append(Drawing(name, caption, drawings.draw_path(evidence, [start])))
         gains = rows.assign(low=rows["gain_low"], high=rows["gain_high"])
-        columns = [words("task", rows["env"]), words("change", rows["change"]), figures("mean", rows["mean"])]
+        columns = [words("task", rows["env"]), words("change", rows["change"]), marked("mean", rows)]
         columns += [interval(rows), figures("difference", rows["gain"]), interval(gains, "its")]
         columns += [words("note", rows["note"])] if rows["note"].any() else []
-        section.blocks.append(Table("Steps", "A difference is from the row above, seed by seed.", columns))
+        notes = ["A difference is from the row above, seed by seed.", *about_marks(rows["marks"])]
+        section.blocks.append(Table("Steps", " ".join(notes), columns))
         section.methods.append("Each step of an ablation path was chosen on seeds of its own, and scored on others.")
     return section
 
@@ -177,10 +159,10 @@ def _evidence(evidence: Evidence, judged: Judged) -> Iterator[Block]:
     sides = sides_of(claim)
     rows, cut = first_rows(pd.concat([arms_table(evidence, [side.cell], side.metric) for side in sides]))
     columns: list[Column] = [words(name, rows[name]) for name in ("arm", "task", "metric")]
-    columns += [figures("mean", rows["mean"]), interval(rows), words("n", rows["n"]), words("unit", rows["unit"])]
+    columns += [marked("mean", rows), interval(rows), words("n", rows["n"]), words("unit", rows["unit"])]
     columns.append(words("config_id", rows["config_ids"]).minor())
     says = f"{claim.says.rstrip('.')}{f' ({claim.source})' if claim.source else ''}: {judged.verdict}."
-    yield Table(claim.id, f"{says} {judged.note}{cut}".strip(), columns)
+    yield Table(claim.id, " ".join([f"{says} {judged.note}{cut}".strip(), *about_marks(rows["marks"])]), columns)
 
     names = [cells[part[0].cell].task for part in claim.parts]
     found = list(zip(names, judged.of_tasks, strict=True))
@@ -195,6 +177,6 @@ def _evidence(evidence: Evidence, judged: Judged) -> Iterator[Block]:
             note += f" These are the {len(points)} of {len(names)} tasks in which it holds least."
         if claim.rule == "value" and claim.of_runs:
             note += f" The claimed figure is a mean of {text_of(claim.of_runs)} runs, whose luck is allowed for."
-        table = pd.DataFrame(points, columns=["name", "mean", "low", "high"])
+        table = pd.DataFrame(points, columns=["name", "mean", "low", "high"]).assign(marks="")
         figure = plot_claim(table, (claim.lowest, claim.highest), evidence.metric(sides[0]).title, note)
         yield Drawing(file_name("claim", claim.id), "", figure)
