@@ -22,11 +22,14 @@ test-cluster: $(VENV)/.installed-dev
 	$(BIN)/pytest -m cluster
 
 # FLAKE is the path of the program `zcs` from The Computational Beauty of Nature. Without it, that row is skipped.
-# XCSPP and PYALCS are the paths of those peers, likewise, and RELEASED is a checkout of an earlier version with its own .venv.
+# XCSPP, XCSLIB and PYALCS are the paths of those peers, likewise, and BUTZ two paths: see `python -m benchmarks.xcs_acs2 --help`.
+# RELEASED is a checkout of an earlier version with its own .venv.
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.engine $(if $(FLAKE),--flake "$(FLAKE)")
 	$(BIN)/python -m benchmarks.plug_ins
-	$(BIN)/python -m benchmarks.xcs_acs2 $(if $(XCSPP),--xcspp "$(XCSPP)") $(if $(PYALCS),--pyalcs "$(PYALCS)")
+	$(BIN)/python -m benchmarks.xcs_acs2 $(if $(XCSPP),--xcspp "$(XCSPP)") $(if $(PYALCS),--pyalcs "$(PYALCS)") \
+		$(if $(XCSLIB),--xcslib "$(XCSLIB)") $(if $(BUTZ),--butz $(BUTZ))
+	$(BIN)/python -m benchmarks.tuned $(if $(RELEASED),--released "$(RELEASED)")
 	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.framework
 	$(BIN)/python -m benchmarks.driver

@@ -1,4 +1,4 @@
-"""The guides' plug-ins, compiled and in Python, beside built-ins: python -m benchmarks.plug_ins"""
+"""Plug-ins and Gymnasium's tasks, compiled and in Python: python -m benchmarks.plug_ins"""
 
 import argparse
 import sys
@@ -6,10 +6,21 @@ from pathlib import Path
 
 from benchmarks.jobs import steps_of
 from benchmarks.timing import interleave, print_table
-from lcs_core import ZCS, Budget, GridWorld, QLearning
+from lcs_core import ZCS, Budget, GridWorld, GymnasiumTask, QLearning, Record
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
+
+
+def gymnasium_tables(rounds: int) -> None:
+    rows, budget, record = [], Budget(steps=20_000), Record(greedy=False)
+    for name in ("FrozenLake-v1", "Taxi-v4", "CliffWalking-v1"):
+        tasks = {"table": GymnasiumTask(id=name), "python": GymnasiumTask(id=name, compiled=False)}
+        costs = interleave(
+            {how: steps_of(QLearning(), task, budget, record=record) for how, task in tasks.items()}, rounds
+        )
+        rows.append((name, costs["table"].text(1e9), (costs["python"] / costs["table"]).text()))
+    print_table("Q-learning on Gymnasium's tasks", ("Task", "From its table, ns per step", "Python, times that"), rows)
 
 
 def main() -> None:
@@ -36,6 +47,7 @@ def main() -> None:
             rows.append((name, cells, f"`{built_in.name}`", costs["compiled"].text(1e9), *ratios))
     header = ("Plug-in", "Map", "Built-in", "Compiled, ns per step", "Times the built-in", "Python, times compiled")
     print_table("Compiled plug-ins", header, rows)
+    gymnasium_tables(rounds)
 
 
 if __name__ == "__main__":

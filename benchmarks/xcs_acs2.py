@@ -65,6 +65,24 @@ def beside_peers(xcspp: str | None, pyalcs: str | None, rounds: int) -> None:
             print(f"\nSkipped {skipped}.")
 
 
+def beside_xcslib(binary: str, rounds: int) -> None:
+    """With Lanzi's settings for Maze4, as in the study `optimal_populations`, and a fifth of his learning episodes."""
+    xcs = XCS(
+        population_size=2000,
+        gamma=0.7,
+        p_wildcard=0.3,
+        crossover="one_point",
+        parent_selection="tournament",
+        ga_subsumption=False,
+        child_fitness="macro",
+    )
+    budget = Budget(episodes=1000, max_episode_steps=1500)
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = {"XCS": steps_of(xcs, MAZE4, budget, runs=3), "xcslib": peers.xcslib(binary, xcs, MAZE4, budget, folder)}
+        rows = side_by_side("Maze4", jobs, rounds)
+    print_table("Beside Lanzi's xcslib", ("Task", "Program", "µs per step", "Times ours"), rows)
+
+
 def beside_butz(binaries: list[str], rounds: int) -> None:
     """His program walks at random with the exploration bias, and measures nothing on the way."""
     rows, budget = [], Budget(steps=peers.BUTZ_STEPS)
@@ -106,6 +124,7 @@ def as_they_grow(rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--xcspp", metavar="PATH", type=Path, help="the program `xcs` of m4saka/xcspp, built with -O3")
+    parser.add_argument("--xcslib", metavar="PATH", type=Path, help="`xcs-woods` of Lanzi's xcslib 1.3, built with -O3")
     parser.add_argument("--pyalcs", metavar="PATH", type=Path, help="a clone of ParrotPrediction/pyalcs")
     parser.add_argument(
         "--butz", metavar="PATH", type=Path, nargs=2, help="Butz's ACS2 in C++, without and with its GA, built with -O3"
@@ -120,6 +139,8 @@ def main() -> None:
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     beside_peers(xcspp, pyalcs, arguments.rounds)
+    if arguments.xcslib:
+        beside_xcslib(str(arguments.xcslib.resolve()), arguments.rounds)
     if arguments.butz:
         beside_butz([str(path.resolve()) for path in arguments.butz], arguments.rounds)
     as_they_grow(arguments.rounds)

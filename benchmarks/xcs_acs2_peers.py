@@ -1,5 +1,6 @@
 """Other programs for XCS and ACS2, as jobs for `timing.interleave`. Each gets the settings of one of our algorithms."""
 
+import gzip
 import importlib
 import random
 import subprocess
@@ -59,6 +60,52 @@ def xcspp(binary: str, xcs: XCS, task: GridWorld | Multiplexer, budget: Budget, 
             return 2 * budget.episodes
         trace = Path(folder, "trace.txt").read_text(encoding="utf-8")
         return trace.count("(") - trace.count("\n")
+
+    return job
+
+
+def xcslib(binary: str, xcs: XCS, world: GridWorld, budget: Budget, folder: str) -> Job:
+    """Its statistics have a line per episode of either kind, whose third number is the steps."""
+    Path(folder, "map.txt").write_text("\n".join([*world.layout.rows, ""]).replace("O", "T"), encoding="utf-8")
+    sections = {
+        "condition::ternary": {
+            "condition size": world.spaces.bits,
+            "dontcare probability": xcs.p_wildcard,
+            "crossover": xcs.crossover.replace("_", "-"),
+        },
+        "action::binary": {"number of bits": 3},
+        "environment::woods": {"map": "map.txt"},
+        "classifier_system": {
+            "population size": xcs.population_size,
+            "learning rate": xcs.beta,
+            "discount factor": xcs.gamma,
+            "theta GA": xcs.theta_ga,
+            "theta delete": xcs.theta_del,
+            "crossover probability": xcs.chi,
+            "mutation probability": xcs.mu,
+            "epsilon zero": xcs.epsilon_0,
+            "exploration strategy": "random",
+            "tournament selection": "on" if xcs.parent_selection == "tournament" else "off",
+        },
+        "experiments": {
+            "first experiment": 0,
+            "number of experiments": 1,
+            "first problem": 0,
+            "number of learning problems": budget.episodes,
+            "number of condensation problems": 0,
+            "maximum number of steps": budget.max_episode_steps,
+            "save final population": "off",
+        },
+    }
+
+    def job(number: int) -> float:
+        lines = []
+        for section, settings in ({"random": {"seed": number + 1}} | sections).items():
+            lines += [f"<{section}>", *(f"{key} = {value}" for key, value in settings.items()), f"</{section}>"]
+        Path(folder, f"confsys.{number}").write_text("\n".join([*lines, ""]), encoding="utf-8")
+        subprocess.run([binary, "-f", str(number)], cwd=folder, capture_output=True, check=True)
+        with gzip.open(Path(folder, f"statistics.{number}-0000.gz"), "rt") as statistics:
+            return sum(int(line.split()[2]) for line in statistics)
 
     return job
 
