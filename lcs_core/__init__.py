@@ -8,7 +8,8 @@ from .declarations import Metric, Reference
 from .envs.boolean import AtLeast, Carry, Majority, Multiplexer, Parity
 from .envs.grid.random_maze import RandomMaze
 from .envs.grid.world import GridWorld
-from .envs.gym.task import GymnasiumTask, register_gymnasium
+from .envs.gym.registry import register_gymnasium
+from .envs.gym.task import GymnasiumTask
 from .envs.input_files import InputFile
 from .envs.real_multiplexer import RealMultiplexer
 from .envs.table.task import Table

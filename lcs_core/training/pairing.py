@@ -13,6 +13,7 @@ from ..adapters.python_agent import learner
 from ..adapters.rollouts import roll_out, seed_changes_the_task
 from ..adapters.supervision import JudgedWorld, judged, supervised
 from ..envs.base import CompiledEnvironment, is_ours
+from ..envs.gym.task import GymnasiumTask
 from ..envs.plug_in import is_compiled_task
 from ..envs.task import WITHIN_LIMIT
 from ..interfaces import measure_of
@@ -90,6 +91,8 @@ class Pairing:
             if (figures := evaluated.evaluate_policy(policy)) is not None:
                 return dict(figures)
         seed = derive_seed(run_seed, Purpose.EVALUATION)
+        if type(self.environment) is GymnasiumTask:  # a copy of it is a new task, which has drawn nothing
+            return roll_out(policy, self.environment._as_drawn_by(self._world_seed), seed, self._asks)
         if self._is_built_in or not self._asks:
             return roll_out(policy, self.environment, seed, self._asks)
         trained = self._copy()

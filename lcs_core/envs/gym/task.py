@@ -1,51 +1,25 @@
-"""Gymnasium both ways. It is an extra, so it is imported only when a task is made or the grids are registered."""
+"""A task of Gymnasium as an environment."""
 
 import contextlib
 import functools
-import hashlib
 import json
-import math
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ...errors import ContractError, InputError, ParameterError
 from ...parameters import Field, Parameters, check_text_keys, parameter
 from ...paths import checksum_of_file, texts_in
-from ...primitives.rng import Purpose, stream
 from ...spaces import FULL_REWARD, Observation, Spaces
-from ..grid.layout import built_in_maps
 from .binning import Binning
-from .tabular import Table, TabularTask, table_of
+from .registry import make
+from .survey import MAX_REWARD, Survey, survey_of
+from .tabular import TabularTask
 
-SURVEY_STEPS = 2_000
 MAX_BINS = 2**16
-MAX_REWARD = 1e12
-
-
-def _gymnasium() -> Any:
-    try:
-        import gymnasium
-    except ImportError:
-        raise InputError("Gymnasium is not installed; it comes with: pip install 'lcs-sweeps[gymnasium]'") from None
-    return gymnasium
-
-
-def register_gymnasium() -> None:
-    """Register each built-in map with Gymnasium, as in "lcs/Maze4-v0", and "lcs/Grid-v0" and "lcs/RandomMaze-v0".
-
-    Raises:
-        InputError: Gymnasium is not installed.
-    """
-    gymnasium = _gymnasium()
-    presets = {name.capitalize(): ("GridEnv", {"cells": name}) for name in built_in_maps()}
-    presets |= {"Grid": ("GridEnv", {}), "RandomMaze": ("RandomMazeEnv", {})}
-    for name, (cls, kwargs) in presets.items():
-        if (task := f"lcs/{name}-v0") not in gymnasium.registry:
-            gymnasium.register(task, f"lcs_core.envs.grid.gymnasium_env:{cls}", max_episode_steps=10_000, kwargs=kwargs)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +36,7 @@ class GymnasiumTask(Parameters):
         reward_scale: Multiplies that sum for the learner.
         reward_shaping: Allow an offset that may change which policy is best.
         compiled: Play FrozenLake, Taxi and CliffWalking from their tables of transitions, in the compiled loop.
+        same_draw: Evaluate the greedy policy with whatever the run's seed drew, such as a hidden goal.
 
     Raises:
         InputError: A value is outside its range or, on first use, the task cannot be made or is not supported.
@@ -82,6 +57,7 @@ class GymnasiumTask(Parameters):
     reward_scale: float = parameter(FULL_REWARD, "Multiplies that sum for the learner", above=0, high=MAX_REWARD)
     reward_shaping: bool = parameter(False, "Allow an offset that may change which policy is best", when_absent=True)
     compiled: bool = parameter(True, "Play from the task's table of transitions, if it has one", when_absent=False)
+    same_draw: bool = parameter(True, "Evaluate with whatever the run's seed drew, such as a goal", when_absent=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -118,12 +94,16 @@ class GymnasiumTask(Parameters):
 
     def idle(self) -> dict[str, str]:
         idle = {} if self._binning.has_box else dict.fromkeys(("bins", "low", "high"), "a task with Box observations")
-        return idle if self._survey.table else idle | {"compiled": "FrozenLake, Taxi or CliffWalking"}
+        if not self._survey.table:
+            idle["compiled"] = "FrozenLake, Taxi or CliffWalking"
+        if not self._survey.may_draw:
+            idle["same_draw"] = "a task that is neither Gymnasium's nor ours"
+        return idle
 
     @property
     def _outside_the_id(self) -> tuple[str, ...]:
         """The parameters that change no run. `reward_shaping` only permits one."""
-        return ("reward_shaping",) if self._survey.table else ("reward_shaping", "compiled")
+        return ("reward_shaping", *(name for name in ("compiled", "same_draw") if name in self.idle()))
 
     def instances(self, seed: int) -> dict[int, Any]:
         """Where a run is played: in the task's table, or else in the task itself."""
@@ -132,6 +112,10 @@ class GymnasiumTask(Parameters):
             return {0: self}
         rewards = {"reward_offset": self.reward_offset, "reward_scale": self.reward_scale}
         return {0: TabularTask(table=table, task_spaces=self.spaces, **rewards)}
+
+    def _as_drawn_by(self, seed: int) -> Any:
+        """What the policy of a run is evaluated in, if its first reset had this seed."""
+        return _Drawn(self, seed) if self.same_draw and self._survey.may_draw else self
 
     def training_reward(self, reward: float) -> float:
         return (reward + self.reward_offset) * self.reward_scale
@@ -146,9 +130,9 @@ class GymnasiumTask(Parameters):
         return self._binning.encode(observation), float(reward), bool(terminated), bool(truncated)
 
     @functools.cached_property
-    def _survey(self) -> "_Survey":
+    def _survey(self) -> Survey:
         with _about(self.id):
-            return _survey(self.id, json.dumps(self.kwargs), tuple(map(checksum_of_file, texts_in(self.kwargs))))
+            return survey_of(self.id, json.dumps(self.kwargs), tuple(map(checksum_of_file, texts_in(self.kwargs))))
 
     @functools.cached_property
     def _binning(self) -> Binning:
@@ -158,9 +142,32 @@ class GymnasiumTask(Parameters):
 
     @functools.cached_property
     def _task(self) -> Any:
-        task = _make(self.id, self.kwargs)
+        task = make(self.id, self.kwargs)
         weakref.finalize(self, task.close)
         return task
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    """A task as one seed draws it. Another seed starts only its random numbers anew."""
+
+    task: GymnasiumTask
+    drawn_by: int
+
+    measure: ClassVar[str] = "return"
+
+    @property
+    def spaces(self) -> Spaces:
+        return self.task.spaces
+
+    def reset(self, seed: int | None = None) -> Observation:
+        if seed is not None:
+            self.task.reset(seed=self.drawn_by)
+            self.task._task.np_random = np.random.default_rng(seed)
+        return self.task.reset()
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool]:
+        return self.task.step(action)
 
 
 @contextlib.contextmanager
@@ -173,99 +180,3 @@ def _about(task_id: str) -> Iterator[None]:
     except Exception as error:
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"Cannot use the Gymnasium task '{task_id}': {cause}") from error
-
-
-def _make(task_id: str, kwargs: Mapping[str, Any]) -> Any:
-    if task_id.startswith("lcs/"):
-        register_gymnasium()
-    task = _gymnasium().make(task_id, **{"disable_env_checker": True, **kwargs})
-    if task.spec.id != task_id.rpartition(":")[2]:
-        task.close()
-        raise InputError(f"name its version, as in '{task.spec.id}', so that an upgrade cannot change the task")
-    return task
-
-
-class _Survey(NamedTuple):
-    observation_space: Any
-    first_action: int
-    actions: int
-    lowest_reward: float
-    has_fixed_length: bool
-    table: Table | None
-
-
-@functools.lru_cache(maxsize=256)
-def _survey(task_id: str, kwargs: str, _files: tuple[str | None, ...]) -> _Survey:
-    """Gymnasium has no way to ask for rewards. So: those met in a fixed random walk, and any that the task declares.
-
-    `_files` holds checksums, so that a task is surveyed again when a file that it reads is edited.
-    """
-    with contextlib.closing(_make(task_id, json.loads(kwargs))) as task:
-        actions = task.action_space
-        if not isinstance(actions, _gymnasium().spaces.Discrete):
-            raise InputError(f"its {type(actions).__name__} actions are not supported; only Discrete ones are")
-        if task.spec.nondeterministic:
-            raise InputError("it is registered as nondeterministic, so its runs could not be replayed")
-        (met, lengths, course), declared = _walk(task), _declared_rewards(task)
-        is_plain = task.unwrapped is _inside_standard_wrappers(task)
-        table = table_of(task.unwrapped, task.spec.max_episode_steps) if is_plain else None
-    rewards = [*met, *declared]
-    for reward in rewards:
-        if np.ndim(reward) or not abs(reward) <= MAX_REWARD:
-            raise InputError(f"its reward {reward} is not supported; a reward is one number within ±{MAX_REWARD:g}")
-    with contextlib.closing(_make(task_id, json.loads(kwargs))) as twin:
-        if (_walk(twin), _declared_rewards(twin)) != ((met, lengths, course), declared):
-            raise InputError(
-                "two instances differ under one seed and the same actions, so its runs could not be replayed. Fix "
-                "whatever it draws when it is made, such as a random map, through env.kwargs"
-            )
-    # An episode that was cut off might have been ended by a better policy, so it shows nothing of the task's lengths.
-    has_fixed_length = len(lengths) > 1 and len(set(lengths)) == 1 and None not in lengths
-    lowest = float(min(rewards))
-    return _Survey(task.observation_space, int(actions.start), int(actions.n), lowest, has_fixed_length, table)
-
-
-def _walk(task: Any) -> tuple[list[Any], list[int | None], bytes]:
-    """A fixed random walk: its rewards, its episodes' lengths (None if cut off), and a hash of all else that it saw."""
-    rewards, rng, course = [], stream(0, Purpose.EVALUATION), hashlib.sha256(_as_bytes(task.reset(seed=0)[0]))
-    first, actions = int(task.action_space.start), int(task.action_space.n)
-    lengths: list[int | None] = []
-    start = 0
-    for step in range(1, SURVEY_STEPS + 1):
-        observation, reward, terminated, truncated, _ = task.step(first + rng.below(actions))
-        rewards.append(reward)
-        course.update(_as_bytes(observation) + bytes([bool(terminated), bool(truncated)]))
-        if terminated or truncated:
-            course.update(_as_bytes(task.reset()[0]))
-            lengths.append(step - start if terminated else None)
-            start = step
-    if lengths and SURVEY_STEPS - start >= (lengths[0] or 0):  # the last episode has outlasted the first
-        lengths.append(None)
-    return rewards, lengths, course.digest()
-
-
-def _as_bytes(observation: Any) -> bytes:
-    if isinstance(observation, Mapping | tuple):
-        return b"".join(map(_as_bytes, observation.values() if isinstance(observation, Mapping) else observation))
-    values = np.asarray(observation)
-    return b"" if values.dtype.hasobject else values.tobytes()
-
-
-def _declared_rewards(task: Any) -> list[Any]:
-    """From `reward_range` and the toy-text tasks' table `P`. Another task may mean something else by those names."""
-    if task.unwrapped is not _inside_standard_wrappers(task):  # any other wrapper may change the rewards
-        return []
-    rewards: list[Any] = []
-    with contextlib.suppress(AttributeError, TypeError):
-        rewards += list(filter(math.isfinite, task.unwrapped.reward_range))
-    with contextlib.suppress(AttributeError, TypeError, ValueError):
-        outcomes = (outcome for state in task.unwrapped.P.values() for move in state.values() for outcome in move)
-        rewards += [reward + 0.0 for _, _, reward, _ in outcomes]
-    return rewards
-
-
-def _inside_standard_wrappers(task: Any) -> Any:
-    wrappers = _gymnasium().wrappers
-    while isinstance(task, wrappers.TimeLimit | wrappers.OrderEnforcing | wrappers.PassiveEnvChecker):
-        task = task.env
-    return task

@@ -218,8 +218,8 @@ def test_equal_settings_are_one_task_and_a_copy_starts_afresh():
     task = GymnasiumTask(**CART_POLE, bins=[4.0] * 4)
     task.reset(0)
     assert {task} == {copy.deepcopy(task)} == {GymnasiumTask(**CART_POLE, bins=(4,) * 4)}
-    assert list(task.idle()) == ["compiled"]
-    assert set(GymnasiumTask().idle()) == {"bins", "low", "high"}
+    assert list(task.idle()) == ["compiled", "same_draw"]
+    assert set(GymnasiumTask().idle()) == {"bins", "low", "high", "same_draw"}
 
 
 @pytest.mark.parametrize("algorithm", [ZCS(), QLearning()], ids=["zcs", "q_learning"])
@@ -252,3 +252,31 @@ def test_a_registered_grid_terminates_on_food_and_truncates_on_time(tmp_path):
     assert task.step(2)[1:4] == (1000, True, False)
     task.reset()
     assert [task.step(6)[1:4] for _ in range(2)] == [(0, False, False), (0, False, True)]
+
+
+class HiddenGoal(gymnasium.Env):
+    """Its seed draws the answer that pays, which is then turned by a cue that each episode draws."""
+
+    observation_space = action_space = gymnasium.spaces.Discrete(4)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        if seed is not None:
+            self.goal = self.np_random.integers(4)
+        self.cue = self.np_random.integers(4)
+        return self.cue, {}
+
+    def step(self, action):
+        return self.cue, float(action == (self.goal + self.cue) % 4), True, False, {}
+
+
+gymnasium.register("test/HiddenGoal-v0", HiddenGoal)
+
+
+def test_the_greedy_policy_meets_the_goal_that_the_runs_seed_drew():
+    def returns(**settings):
+        task = GymnasiumTask(id="test/HiddenGoal-v0", **settings)
+        return {run(QLearning(), task, Budget(episodes=400), seed).metrics["greedy_return"] for seed in range(6)}
+
+    assert returns() == {1}
+    assert 0 in returns(same_draw=False)
