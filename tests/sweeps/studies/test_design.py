@@ -217,3 +217,8 @@ def test_a_list_of_columns_is_one_task(tmp_path, top, arm, overrides, ignored):
 def test_a_nested_list_makes_tasks_as_a_dotted_one_does(tmp_path):
     found = design(tmp_path, "arms: {it: {env: {slip: [0, 0.1]}}}")
     assert [each.settings["env.slip"] for each in found.planned] == [0, 0.1]
+
+
+def test_a_range_that_ends_at_its_parameters_limit_cannot_be_too_narrow_there(tmp_path):
+    (planned,) = design(tmp_path, "arms: {it: {tune: {algorithm.p_wildcard: 'interval(0,0.8)'}}}").planned
+    assert [planned.problem.can_widen("algorithm.p_wildcard", side) for side in ("low", "high")] == [False, True]
