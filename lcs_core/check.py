@@ -63,7 +63,8 @@ def _finding(name: str, check: Callable[..., object], *arguments: Any) -> Findin
         return Finding(name, str(error))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(Path(__file__).parent)]
+        # A cached kernel names its file in whichever install compiled it.
+        theirs = [frame for frame in frames if "lcs_core" not in Path(frame.filename).parts]
         place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
         return Finding(name, f"{type(error).__name__}: {error}{place}")
     return Finding(name, None)

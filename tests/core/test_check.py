@@ -189,3 +189,13 @@ BROKEN_ENVIRONMENTS = [
 @pytest.mark.parametrize(("environment", "check", "problem"), BROKEN_ENVIRONMENTS)
 def test_a_broken_environment_is_told_what_is_wrong(environment, check, problem):
     assert problem in problems(check_environment(environment))[check]
+
+
+def test_an_error_names_the_plug_ins_line_even_if_another_install_compiled_the_kernel_that_raised_it():
+    class Stumbler(Guesser):
+        def act(self, observation):
+            exec(compile("[][0]", "/another/install/lcs_core/zcs/editing.py", "exec"))
+
+    found = problems(check_algorithm(Stumbler()))
+    assert found
+    assert all("(test_check.py, line" in problem for problem in found.values())
