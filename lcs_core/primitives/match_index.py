@@ -35,6 +35,12 @@ def _put(words: Words, word: int, position: np.uint64, source: np.uint64) -> Non
 
 
 @kernel
+def _byte_of(words: Words, byte: int) -> int:
+    """In the lowest eight bits."""
+    return int(np.int64(words[np.uint64(byte >> 3)])) >> (8 * (byte & 7))
+
+
+@kernel
 def _list_word(words: Words, word: int, members: Slots, count: int) -> int:
     ones = words[np.uint64(word)]
     simd.list_ones(ones, 64 * word, members, count)
@@ -58,18 +64,36 @@ class MatchIndex(NamedTuple):
 
     def match_below(self, end: int, message: Words, members: Slots) -> int:
         """As `match`, where no slot from `end` on is enlisted."""
-        groups, words = (end + _GROUP - 1) // _GROUP, (end + 63) >> 6
         for byte in range(self.octets):
-            bits = int(np.int64(message[np.uint64(byte >> 3)])) >> (8 * (byte & 7))
-            first, second = (16 * byte + (bits & 3)) * WIDTH, (16 * byte + 4 + (bits >> 2 & 3)) * WIDTH
-            third, fourth = (16 * byte + 8 + (bits >> 4 & 3)) * WIDTH, (16 * byte + 12 + (bits >> 6 & 3)) * WIDTH
-            for group in range(groups):
-                sets = self.accepting[np.uint64(group)]
-                fitting = simd.load(sets, first) & simd.load(sets, second)
-                fitting = fitting & simd.load(sets, third) & simd.load(sets, fourth)
-                if byte > 0:
-                    fitting = fitting & simd.load(self.fitting, group * WIDTH)
-                simd.store(self.fitting, group * WIDTH, fitting)
+            self.narrow(end, byte, _byte_of(message, byte), byte == 0)
+        return self.list_fitting(end, members)
+
+    def containing(self, end: int, mask: Words, message: Words, members: Slots) -> int:
+        """As `match_below`, for the slots that fit every input that has the bits of `message` where `mask` is set.
+
+        It is enough to try two: with zeros everywhere else, as `message` must have, and with ones. The latter has ones
+        in the padding too, so the slots must have been enlisted by `enlist_masked`, which puts # there.
+        """
+        for byte in range(self.octets):
+            bits = _byte_of(message, byte)
+            self.narrow(end, byte, bits, byte == 0)
+            self.narrow(end, byte, bits | ~_byte_of(mask, byte), False)
+        return self.list_fitting(end, members)
+
+    def narrow(self, end: int, byte: int, bits: int, is_first: bool) -> None:
+        """Leave in `fitting` the slots that accept the lowest eight of `bits` as this byte of the input."""
+        first, second = (16 * byte + (bits & 3)) * WIDTH, (16 * byte + 4 + (bits >> 2 & 3)) * WIDTH
+        third, fourth = (16 * byte + 8 + (bits >> 4 & 3)) * WIDTH, (16 * byte + 12 + (bits >> 6 & 3)) * WIDTH
+        for group in range((end + _GROUP - 1) // _GROUP):
+            sets = self.accepting[np.uint64(group)]
+            fitting = simd.load(sets, first) & simd.load(sets, second)
+            fitting = fitting & simd.load(sets, third) & simd.load(sets, fourth)
+            if not is_first:
+                fitting = fitting & simd.load(self.fitting, group * WIDTH)
+            simd.store(self.fitting, group * WIDTH, fitting)
+
+    def list_fitting(self, end: int, members: Slots) -> int:
+        groups, words = (end + _GROUP - 1) // _GROUP, (end + 63) >> 6
         count = 0
         if not rarely(groups > 1):  # skipping a few empty words would save less than a mispredicted branch costs
             for word in range(words):

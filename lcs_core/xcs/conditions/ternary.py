@@ -31,15 +31,11 @@ class Ternary(NamedTuple):
 
     @kernel
     def shortlist(self, pool: Pool, condition: Words, action: int, candidates: SlotList) -> None:
-        """Whatever contains the condition fits its values, read as an input, and specifies none of its #.
-
-        The latter is tested in the first word alone, which leaves few and needs no branch.
-        """
-        self.match(pool, condition[VALUE], candidates)
-        wildcards, size = ~condition[MASK, 0], 0
-        for position in range(candidates.size()):
+        found = self.match_index.containing(pool.counts.end, condition[MASK], condition[VALUE], candidates.slots)
+        size = 0
+        for position in range(found):
             candidates.slots[np.uint64(size)] = slot = candidates.slots[position]
-            size += (pool.conditions[slot, MASK, 0] & wildcards == 0) & (pool.action[slot] == action)
+            size += pool.action[slot] == action
         candidates.fill["size"] = size
 
     @kernel

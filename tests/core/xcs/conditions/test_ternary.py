@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pytest
 
 from lcs_core.primitives.pool import members, new_pool, new_slot_list
 from lcs_core.spaces import pack_bits
@@ -26,15 +27,16 @@ def test_generality_and_equality_are_those_of_the_sets_of_inputs():
         assert kind.equal(pattern(one), pattern(other)) == (one == other)
 
 
-def test_the_shortlist_has_all_with_the_action_that_contain_a_condition():
-    kind = new_ternary(64, 3, 0.5, 0)
+@pytest.mark.parametrize("lead", [0, 7, 62, 70], ids=lambda lead: f"after {lead} alleles")
+def test_the_shortlist_has_all_with_the_action_that_contain_a_condition(lead):
+    kind, start = new_ternary(64, lead + 3, 0.5, 0), ("1#0" * lead)[:lead]
     pool, candidates, rules = new_pool(kind.blank(64)), new_slot_list(64), list(itertools.product(TEXTS, (0, 1)))
     for text, action in rules:
         slot = pool.add(action)
-        pool.conditions[slot] = pattern(text)
+        pool.conditions[slot] = pattern(start + text)
         kind.enlist(slot, pool.conditions[slot])
     for text in TEXTS:
-        kind.shortlist(pool, pattern(text), 1, candidates)
+        kind.shortlist(pool, pattern(start + text), 1, candidates)
         containing = [(other, 1) for other in TEXTS if inputs_of(other) >= inputs_of(text)]
         assert [rules[slot] for slot in members(candidates)] == containing
 
